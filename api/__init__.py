@@ -1,0 +1,1 @@
+"""The doors. Each is thin, and calls the same methods of `threads`."""

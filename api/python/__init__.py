@@ -1,0 +1,1 @@
+"""A decision-history memory."""
