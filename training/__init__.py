@@ -1,0 +1,1 @@
+"""Trains the weights that ship in the package. See docs/detector.md."""
