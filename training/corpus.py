@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 FOLDER = Path(__file__).with_name("corpus")
-FOLDS = 6
+FOLDS = 8
 
 _NUMBERED_ACTS = {"settles", "proposes", "retells", "about"}
 _PLAIN_ACTS = {"attempt", "outcome", "failed", "asks", "corrects", "explains", "chat"}
@@ -70,6 +70,11 @@ class Story:
     def fold(self) -> int:
         """Depends on the name alone, so that a new file moves no other."""
         return zlib.crc32(self.name.encode()) % FOLDS
+
+    @property
+    def held_out(self) -> bool:
+        """No weight is fitted on such a file: it sets thresholds and tests quality."""
+        return self.fold == 0
 
 
 def read_corpus() -> list[Story]:

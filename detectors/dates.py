@@ -1,0 +1,63 @@
+"""Resolves words such as "yesterday" against the time at which they were said."""
+
+import re
+from datetime import datetime
+
+import pendulum
+
+_NUMBERS = {
+    1: "a|one",
+    2: "two|a couple of|два|две|дві|пару|dwa|dwie",
+    3: "three|три|trzy",
+    4: "four|четыре|чотири|cztery",
+    5: "five|пять|п['’ʼ]ять|pięć",
+    6: "six|шесть|шість|sześć",
+}
+_UNITS = {
+    "days": "days?|день|дня|дней|дні|днів|dzień|dni",
+    "weeks": "weeks?|недел[юиье]|тиждень|тижн[іяв]+|tydzień|tygodni[eu]?",
+    "months": "months?|месяц(?:а|ев|е)?|місяц[ьія]в?|miesiąc[eu]?|miesięcy",
+    "years": "years?|года?|году|лет|рік|рок[иуі]в?|roku?|lata?",
+}
+_WEEKDAYS = (
+    "monday|понедельник|понеділ(?:ок|ка)|poniedziałek",
+    "tuesday|вторник|вівтор(?:ок|ка)|wtorek",
+    "wednesday|среду|серед[уи]|środę",
+    "thursday|четверг|четвер(?:га)?|czwartek",
+    "friday|пятницу|п['’ʼ]ятниц[юі]|piątek",
+    "saturday|субботу|субот[уи]|sobotę",
+    "sunday|воскресенье|неділ[юі]|niedzielę",
+)
+_LAST = r"(?<!the )(?:last|прошл\w+|минул\w+|zeszł\w+|ubiegł\w+)"
+_UNIT = "|".join(f"(?P<{unit}>{words})" for unit, words in _UNITS.items())
+_COUNT = "|".join(f"(?P<n{number}>{words})" for number, words in _NUMBERS.items())
+_DAY = "|".join(f"(?P<d{day}>{words})" for day, words in enumerate(_WEEKDAYS))
+
+
+def _pattern(body: str) -> re.Pattern[str]:
+    # "Since yesterday" and "yesterday's" date something else.
+    return re.compile(rf"(?<!since )(?<!from )(?<!than )(?<!after )\b(?:{body})\b(?!['’]s)", re.IGNORECASE)
+
+
+_TWO_DAYS = _pattern("(?:the )?day before yesterday|позавчера|позавчора|przedwczoraj")
+_ONE_DAY = _pattern("yesterday|last night|вчера|[ву]чора|wczoraj")
+_AGO = _pattern(rf"(?:(?:(?P<digits>\d{{1,2}})|{_COUNT}) )?(?:{_UNIT}) (?:ago|назад|тому|temu)")
+_LAST_UNIT = _pattern(rf"{_LAST} (?:{_UNIT})")
+_LAST_DAY = _pattern(rf"{_LAST} (?:{_DAY})")
+
+
+def resolve(clause: str, said_at: datetime) -> datetime:
+    """When the thing in `clause` happened: `said_at`, unless the clause dates it earlier."""
+    moment = pendulum.instance(said_at)
+    if _TWO_DAYS.search(clause):
+        moment = moment.subtract(days=2)
+    elif _ONE_DAY.search(clause):
+        moment = moment.subtract(days=1)
+    elif found := _AGO.search(clause) or _LAST_UNIT.search(clause):
+        said = {name: words for name, words in found.groupdict().items() if words}
+        count = int(said.get("digits", 0)) or next((number for number in _NUMBERS if f"n{number}" in said), 1)
+        moment = moment.subtract(**{unit: count for unit in _UNITS if unit in said})
+    elif found := _LAST_DAY.search(clause):
+        day = next(day for day in range(7) if found[f"d{day}"])
+        moment = moment.subtract(days=(moment.weekday() - day - 1) % 7 + 1)
+    return datetime.fromtimestamp(moment.timestamp(), said_at.tzinfo)

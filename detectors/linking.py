@@ -1,0 +1,96 @@
+"""Six tiny trained models that say how events, threads and free text bear on each other. Each gives chances."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from whythread.detectors.encoder import Floats
+from whythread.detectors.head import WEIGHTS
+from whythread.detectors.meaning import Meaning
+from whythread.detectors.profile import Profile
+from whythread.detectors.quantities import meets_threshold
+from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
+
+# Takes a model's name and its rows. Training passes one that collects the rows, so both sides see the same signals.
+Scorer = Callable[[str, Sequence[Signals]], list[float]]
+
+
+@dataclass(frozen=True)
+class Barred:
+    """An option that stands rejected by `event`, and what stands chosen in its thread."""
+
+    event: Profile
+    option: Meaning
+    held: Sequence[Meaning]
+
+
+class Linker:
+    def __init__(self, comparer: Comparer, score: Scorer) -> None:
+        self.comparer = comparer
+        self._score = score
+
+    @classmethod
+    def load(cls, weights: Path = WEIGHTS) -> "Linker":
+        with np.load(weights / "linking.npz") as stored:
+            arrays = dict(stored)
+        return cls(Comparer(arrays["centre"], arrays["projection"]), scorer(arrays))
+
+    def same_topic(
+        self, new: Profile, threads: Sequence[Sequence[Profile]], *, replaces: float, nearby: Sequence[bool]
+    ) -> list[float]:
+        """`nearby` says of each thread whether it has an event in the new one's conversation."""
+        rows = [
+            self.comparer.event_and_thread(new, thread) | {"replaces": replaces, "nearby": near}
+            for thread, near in zip(threads, nearby, strict=True)
+        ]
+        return self._score("same_topic", with_margins(rows, "centre", "whole_soft"))
+
+    def supersedes(
+        self, new: Profile, earlier: Sequence[Profile], *, replaces: float, nearby: Sequence[bool]
+    ) -> list[float]:
+        """`earlier` is the standing decisions of the new one's thread."""
+        rows = [
+            self.comparer.succession(new, old) | {"replaces": replaces, "nearby": near}
+            for old, near in zip(earlier, nearby, strict=True)
+        ]
+        return self._score("supersedes", with_margins(rows, "whole_topical", "drops_choice_cosine"))
+
+    def about(self, text: Meaning, threads: Sequence[Sequence[Profile]], *, chat: float) -> list[float]:
+        """`chat` is the chance that the text is small talk."""
+        rows = [self.comparer.text_and_thread(text, thread) | {"chat": chat**0.5} for thread in threads]
+        return self._score("about", with_margins(rows, "centre", "whole_soft"))
+
+    def answers(self, question: Meaning, events: Sequence[Profile], *, superseded: Sequence[bool]) -> list[float]:
+        rows = [
+            self.comparer.text_and_event(question, event) | {"superseded": gone}
+            for event, gone in zip(events, superseded, strict=True)
+        ]
+        return self._score("answers", with_margins(rows, "whole_cosine", "whole_topical", "whole_soft", "whole_hard"))
+
+    def proposes(self, text: Meaning, stance: Stance, barred: Sequence[Barred]) -> list[float]:
+        rows = [self.comparer.proposal(text, stance, one.event, one.option, one.held) for one in barred]
+        return self._score("proposes", with_margins(rows, "option_soft", "option_topical", "whole_topical"))
+
+    def meets(self, news: Meaning, events: Sequence[Profile]) -> list[float]:
+        """Whether the news may have met each event's revisit condition. A number that falls short has not."""
+        chances = self._score("meets", [self.comparer.condition(news, event) for event in events])
+        short = (meets_threshold(news.text, event.gist.revisit_if or "") is False for event in events)
+        return [0.0 if falls_short else chance for chance, falls_short in zip(chances, short, strict=True)]
+
+
+def scorer(arrays: Mapping[str, Floats]) -> Scorer:
+    """Each model is one hidden layer over its signals, taken in the order of their stored names."""
+
+    def score(model: str, rows: Sequence[Signals]) -> list[float]:
+        if not rows:
+            return []
+        names = arrays[f"{model}.signals"].tolist()
+        values = np.array([[row[name] for name in names] for row in rows], np.float32)
+        hidden = np.maximum(values @ arrays[f"{model}.w1"] + arrays[f"{model}.b1"], 0)
+        logits = hidden @ arrays[f"{model}.w2"] + arrays[f"{model}.b2"]
+        chances: list[float] = (1 / (1 + np.exp(-logits.clip(-30, 30)))).tolist()
+        return chances
+
+    return score

@@ -1,0 +1,199 @@
+"""The local detector: finds decisions, rejections, attempts and outcomes with no API key."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from whythread.detectors import wording
+from whythread.detectors.encoder import Encoder
+from whythread.detectors.findings import Finding, Gist, Kind, Option, Quote, Turn
+from whythread.detectors.head import FIELDS, REACH_ON, Head, Reading, Segment
+from whythread.detectors.meaning import Meaning
+from whythread.detectors.prose import segments, sentences
+from whythread.detectors.signals import Stance
+from whythread.detectors.spans import Fields, Phrase, by_decision, fields_of, phrases_of, word_chances
+from whythread.detectors.windows import SIZE, Window, windows
+from whythread.detectors.words import within_name
+
+# The least chance at which each act counts, chosen on the held-out corpus files.
+SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.4, 0.6, 0.6, 0.7
+
+_CLAUSE_BREAK = re.compile(
+    r"[.!?;]\s|\n|\b(?:so|because|since|as|but|after|поэтому|потому|так что|бо|тому що|тож|więc|bo|ponieważ)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A segment of a turn, and the chance of each act in it."""
+
+    turn: int
+    meaning: Meaning
+    acts: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: list[Finding]
+    remarks: list[Remark]
+
+
+class LocalDetector:
+    def __init__(self, encoder: Encoder, head: Head) -> None:
+        self._encoder = encoder
+        self._head = head
+
+    def read(self, turns: Sequence[Turn], core: range | None = None) -> Report:
+        """Report on the turns in `core`, by default all. The others are context."""
+        report = Report([], [])
+        places = [
+            (number, start, end)
+            for number, turn in enumerate(turns)
+            if turn.role != "tool"
+            for start, end in segments(turn.text)
+        ]
+        for window in _passes(len(places)):
+            wanted = [n - window.start for n in window.core if core is None or places[n][0] in core]
+            if not wanted:
+                continue
+            reading = self._head.read(self._segments(turns, places[window.start : window.stop]))
+            for anchor in wanted:
+                segment = reading.segments[anchor]
+                report.remarks.append(Remark(segment.turn, Meaning.of(segment.encoded), reading.acts[anchor]))
+                for finding in self._findings(reading, anchor):
+                    _add(finding, report.findings)
+        return report
+
+    def read_as_settled(self, turn: Turn) -> Finding | None:
+        """The fields of a statement that is known to be a decision, whatever its wording."""
+        places = [(0, start, end) for start, end in segments(turn.text)[:REACH_ON]]
+        if not places:
+            return None
+        reading = self._head.read(self._segments([turn], places))
+        return _decision(reading, 0, phrases_of(reading.segments, self._head.tag(reading, 0)))
+
+    def stance(self, text: str) -> Stance:
+        """Read one sentence as if a person had said it to settle something."""
+        encoded = self._encoder.encode(text)
+        reading = self._head.read([Segment(0, 0, "", False, encoded)])
+        words, chances, _ = word_chances(encoded, self._head.tag(reading, 0)[0])
+        up, down = (chances[:, FIELDS.index(name)].tolist() for name in ("choice", "option"))
+        return Stance(reading.acts[0], list(zip((word.text for word in words), up, down, strict=True)))
+
+    def acts(self, text: str) -> dict[str, float]:
+        return self._head.read([Segment(0, 0, "", False, self._encoder.encode(text))]).acts[0]
+
+    def _segments(self, turns: Sequence[Turn], places: list[tuple[int, int, int]]) -> list[Segment]:
+        encodings = self._encoder.encode_all(turns[number].text[start:end] for number, start, end in places)
+        return [
+            Segment(number, start, turns[number].speaker, turns[number].role == "assistant", encoded)
+            for (number, start, _), encoded in zip(places, encodings, strict=True)
+        ]
+
+    def _findings(self, reading: Reading, anchor: int) -> Iterator[Finding]:
+        acts, segment = reading.acts[anchor], reading.segments[anchor]
+        # An assistant advises; only people decide.
+        if not segment.by_assistant and (acts["settles"] >= SETTLES or acts["retells"] >= RETELLS):
+            phrases = phrases_of(reading.segments, self._head.tag(reading, anchor))
+            for own in by_decision(phrases, anchor, segment.encoded.text):
+                yield _decision(reading, anchor, own)
+        elif acts["attempt"] >= ATTEMPT:
+            phrases = phrases_of(reading.segments, self._head.tag(reading, anchor))
+            tried = next((p for p in phrases if p.field == "choice" and p.segment == anchor), None)
+            yield _trial("attempt", reading, anchor, tried)
+        elif acts["outcome"] >= OUTCOME and not segment.by_assistant:
+            yield _trial("outcome", reading, anchor, None)
+
+
+def _passes(count: int) -> list[Window]:
+    """Long turns can make far more segments than the head has learnt to read at once."""
+    return [Window(0, count, range(count))] if count <= 2 * SIZE else list(windows(count))
+
+
+def _add(finding: Finding, findings: list[Finding]) -> None:
+    """Two people who agree to one thing, a turn or two apart, make one decision. The surer finding stays."""
+    last = findings[-1] if findings else None
+    if last and finding.turn - last.turn <= 3 and _says_the_same(last.gist, finding.gist):
+        findings[-1] = max(last, finding, key=lambda found: found.confidence)
+    else:
+        findings.append(finding)
+
+
+def _says_the_same(one: Gist, other: Gist) -> bool:
+    if one.kind != other.kind or one.kind not in ("decision", "rejection"):
+        return False
+    first, second = (gist.choice or next((option.name for option in gist.rejected), None) for gist in (one, other))
+    return bool(first and second and within_name(first, second))
+
+
+def _decision(reading: Reading, anchor: int, phrases: list[Phrase]) -> Finding:
+    acts = reading.acts[anchor]
+    fields = fields_of(phrases, has_choice=acts["rejection"] < 0.5)
+    kind: Kind = "rejection" if fields.rejected and not fields.choice else "decision"
+    quotes = _quotes(reading, anchor, fields)
+    subject, choice = _text(fields.subject), _text(fields.choice)
+    rejected = tuple(Option(name.text, _text(reason)) for name, reason in fields.rejected)
+    telling = _sentences(reading.segments[fields.choice.segment], [fields.choice]) if fields.choice else quotes[0].text
+    gist = Gist(
+        kind=kind,
+        statement=wording.statement(telling, subject, choice, [option.name for option in rejected]),
+        subject=subject,
+        choice=choice,
+        rationale=_text(fields.rationale),
+        rejected=rejected,
+        revisit_if=_text(fields.revisit),
+        quotes=tuple(quote.text for quote in (*quotes[1:], quotes[0])),
+    )
+    retold = acts["settles"] < max(SETTLES, acts["retells"])
+    confidence = acts["retells" if retold else "settles"]
+    return Finding(
+        gist=gist,
+        quotes=quotes,
+        confidence=confidence,
+        replaces=acts["replaces"],
+        retold=retold,
+        dated_by=_settling_clause(reading.segments[anchor], anchor, fields),
+    )
+
+
+def _settling_clause(segment: Segment, anchor: int, fields: Fields) -> str:
+    """In "it crashed yesterday, so we are dropping it", the day belongs to the reason and not to the decision."""
+    named = [p for p in (fields.choice, *(option for option, _ in fields.rejected)) if p and p.segment == anchor]
+    if not named:
+        return ""
+    text, at = segment.encoded.text, named[0].start
+    start = max((gap.end() for gap in _CLAUSE_BREAK.finditer(text, 0, at)), default=0)
+    end = _CLAUSE_BREAK.search(text, named[0].end)
+    return text[start : end.start() if end else None]
+
+
+def _trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> Finding:
+    acts, segment = reading.acts[anchor], reading.segments[anchor]
+    said = segment.encoded.text
+    return Finding(
+        gist=Gist(kind=kind, statement=wording.plain(said), choice=_text(tried), quotes=(said,)),
+        quotes=(Quote(segment.turn, said),),
+        confidence=acts[kind],
+        dated_by=said,
+        failed=acts["failed"] > 0.5 if acts["outcome"] > 0.5 else None,
+    )
+
+
+def _quotes(reading: Reading, anchor: int, fields: Fields) -> tuple[Quote, ...]:
+    numbers = [anchor, *sorted({phrase.segment for phrase in fields.phrases} - {anchor})]
+    return tuple(
+        Quote(reading.segments[n].turn, _sentences(reading.segments[n], [p for p in fields.phrases if p.segment == n]))
+        for n in numbers
+    )
+
+
+def _sentences(segment: Segment, phrases: list[Phrase]) -> str:
+    """From the first sentence that holds one of the phrases to the last; with no phrase, the whole segment."""
+    text = segment.encoded.text
+    held = [(start, end) for start, end in sentences(text) if any(p.start < end and start < p.end for p in phrases)]
+    return text[held[0][0] : held[-1][1]] if held else text
+
+
+def _text(phrase: Phrase | None) -> str | None:
+    return " ".join(phrase.text.replace("**", "").split()) if phrase else None

@@ -1,0 +1,110 @@
+"""A text's meaning as vectors: one for the whole, and one for each word that says something."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whythread.detectors.encoder import WIDTH, Encoded, Floats, Ints, unit
+from whythread.detectors.words import alike, content_words
+
+# The encoder's pieces are numbered by how common they are, which tells how much a word says in any language.
+_COMMON_PIECE, _RARE_PIECE, _LEAST_WEIGHT = 200, 40_000, 0.2
+# Below this cosine two words in context are unrelated; read off the corpus.
+_UNRELATED = 0.45
+_MOST_WORDS = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning:
+    text: str
+    vector: Floats
+    weights: Floats
+    packed_words: Ints
+
+    @classmethod
+    def of(cls, encoded: Encoded) -> "Meaning":
+        words = content_words(encoded.text)[:_MOST_WORDS]
+        owns = encoded.tokens_of(words)
+        vectors = owns.astype(np.float32) @ encoded.last.astype(np.float32)
+        packed = np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)).astype(np.int8)
+        rarest = (owns * encoded.ids).max(axis=1, initial=1) * np.maximum(owns.sum(axis=1), 1) ** 2
+        weights = np.log(rarest / _COMMON_PIECE) / np.log(_RARE_PIECE / _COMMON_PIECE)
+        stored = (
+            part.astype(np.float16).astype(np.float32) for part in (encoded.vector, weights.clip(_LEAST_WEIGHT, 1))
+        )
+        return cls(encoded.text, next(stored), next(stored), packed)
+
+    @classmethod
+    def unpack(cls, text: str, vector: bytes, words: bytes) -> "Meaning":
+        count = len(words) // (WIDTH + 2)
+        weights = np.frombuffer(words, np.float16, count).astype(np.float32)
+        return cls(
+            text, unpack_vector(vector), weights, np.frombuffer(words, np.int8, -1, 2 * count).reshape(-1, WIDTH)
+        )
+
+    def pack(self) -> tuple[bytes, bytes]:
+        return pack_vector(self.vector), pack_vector(self.weights) + self.packed_words.tobytes()
+
+    @functools.cached_property
+    def words(self) -> list[str]:
+        return [word.text for word in content_words(self.text)[:_MOST_WORDS]]
+
+    def cosine(self, other: "Meaning") -> float:
+        return float(self.vector @ other.vector)
+
+
+Meanings = Callable[[Sequence[str]], list[Meaning]]
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """How much of one text another has: word for word (`hard`), and allowing for other words of like sense (`soft`)."""
+
+    hard: float = 0.0
+    soft: float = 0.0
+    # The weight of the words found, of those not found, and the best and worst match among them all.
+    found: float = 0.0
+    missing: float = 0.0
+    best: float = 0.0
+    worst: float = 0.0
+
+
+@functools.lru_cache(512)
+def overlap(wanted: Meaning | None, within: Meaning | None) -> Overlap:
+    if not wanted or not within or not wanted.words or not within.words:
+        return Overlap()
+    said = _by_opening(within)
+    hard = np.array([any(alike(word, other) for other in said.get(word[0], ())) for word in wanted.words])
+    cosines = (unit(wanted.packed_words.astype(np.float32)) @ unit(within.packed_words.astype(np.float32)).T).max(
+        axis=1
+    )
+    near = ((cosines - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
+    soft = np.where(hard, 0.7 + 0.3 * near, near)
+    weights, total = wanted.weights, wanted.weights.sum()
+    return Overlap(
+        hard=float(hard @ weights / total),
+        soft=float(soft @ weights / total),
+        found=float(np.log1p(hard @ weights)),
+        missing=float(np.log1p((1 - soft) @ weights)),
+        best=float((soft * weights).max()),
+        worst=float(((1 - soft) * weights).max()),
+    )
+
+
+def pack_vector(vector: Floats) -> bytes:
+    return vector.astype(np.float16).tobytes()
+
+
+def unpack_vector(packed: bytes) -> Floats:
+    return np.frombuffer(packed, np.float16).astype(np.float32)
+
+
+@functools.lru_cache(2048)
+def _by_opening(meaning: Meaning) -> dict[str, set[str]]:
+    """Only words that open alike can share a stem, which spares comparing every pair."""
+    groups: dict[str, set[str]] = {}
+    for word in meaning.words:
+        groups.setdefault(word[0], set()).add(word)
+    return groups

@@ -1,0 +1,56 @@
+"""Masks keys, tokens and passwords."""
+
+import re
+
+MASK = "[secret]"
+
+_BY_SHAPE = re.compile(
+    r"""
+      -----BEGIN\ [A-Z ]*PRIVATE\ KEY[A-Z ]*----- .*? (?:-----END\ [A-Z ]*-----|\Z)
+    | (?<![\w-]) (?:
+        sk-[\w-]{20,} | [sr]k_(?:live|test)_\w{10,} | whsec_\w{20,}
+      | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,} | hf_[A-Za-z0-9]{30,} | npm_\w{30,} | pypi-[\w-]{40,}
+      | xox[a-z]-[\w-]{10,} | xapp-[\w-]{10,} | (?:AKIA|ASIA)[0-9A-Z]{16} | AIza[\w-]{30,} | ya29\.[\w-]{20,}
+      | SG\.[\w-]{16,}\.[\w-]{16,} | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,} | (?:bot)?\d{8,10}:AA[\w-]{30,}
+      )
+    | (?<=hooks\.slack\.com/services/)[\w/]{20,}
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_NAME = r"password|passwd|passphrase|pwd|secret(?:[_ -]?(?:access[_ -]?)?key)?|token|api[_ -]?key|access[_ -]?key|парол[ья]|токен|hasło"
+_SECRET_NAME = re.compile(rf"(?:{_NAME}|authorization)$", re.IGNORECASE)
+_BY_PLACE = re.compile(
+    rf"""
+      (?<=://) [^\s:/@]{{0,100}} : (?P<in_url>[^\s/]{{1,200}}) @
+    | \b(?:bearer|basic)\ (?P<in_header>(?=[a-z]*[\d=])[\w.~+/=-]{{16,}})
+    | (?:{_NAME}) ["']? [ ]? [=:] [ ]? (?P<mark>["']) (?P<quoted>[^\n]{{1,200}}?) (?P=mark)
+    | (?:{_NAME}) = (?P<assigned>[^\s&"']+)
+    | (?:{_NAME}) (?:\ (?:for|to|от|для|до|від|do)(?:\ [\w-]+){{1,3}}?)?
+      (?:[ ]?[=:][ ]? | \ (?:is(?:\ now)?|to|это|[—–-]):?\  | \ ) ["'`]? (?P<told>[^\s"'`]{{6,}})
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def mask(text: str) -> str:
+    return _BY_PLACE.sub(_mask_value, _BY_SHAPE.sub(MASK, text))
+
+
+def names_a_secret(key: str) -> bool:
+    return bool(_SECRET_NAME.search(key))
+
+
+def _mask_value(found: re.Match[str]) -> str:
+    group = next(name for name in ("in_url", "in_header", "quoted", "assigned", "told") if found[name])
+    value = found[group].rstrip(".,;:)?") if group == "told" else found[group]
+    if value.startswith(MASK) or (group == "told" and not _looks_made_up(value, found[0][: -len(found[group])])):
+        return found[0]
+    start = found.start(group) - found.start()
+    return found[0][:start] + MASK + found[0][start + len(value) :]
+
+
+def _looks_made_up(value: str, lead: str) -> bool:
+    """In prose, "the password is hunter2" gives one away; "the token is expired" and "password manager 1Password" don't."""
+    if re.search(r"(?:password|passphrase|пароль|hasło) ?[:=] ?$", lead, re.IGNORECASE):
+        return True
+    return bool(re.search(r"[\d!@#$%^&*]", value)) and (bool(re.search(r"[^\W\d]", value)) or value.isdigit())

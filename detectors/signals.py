@@ -1,0 +1,160 @@
+"""What the linking models see: cosines and word matches between events, threads and free text."""
+
+import functools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whythread.detectors.encoder import Floats, unit
+from whythread.detectors.meaning import Meaning, overlap
+from whythread.detectors.profile import Profile
+from whythread.detectors.quantities import meets_threshold
+from whythread.detectors.words import alike
+
+Signals = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Stance:
+    """How a text treats what it names: its acts, and each word's chance of being put forward and of being put down."""
+
+    acts: Mapping[str, float]
+    words: Sequence[tuple[str, float, float]]
+
+
+class Comparer:
+    """`projection` keeps the directions of a sentence vector that tell topics apart, and damps those of style."""
+
+    def __init__(self, centre: Floats, projection: Floats) -> None:
+        self._centre = centre.astype(np.float32)
+        self._projection = projection.astype(np.float32)
+        self.topical = functools.lru_cache(2048)(self._topical)
+
+    def project(self, vectors: Floats) -> Floats:
+        return unit((vectors - self._centre) @ self._projection)
+
+    def events(self, new: Profile, old: Profile) -> Signals:
+        both = bool(new.subject and old.subject)
+        return {
+            **self._texts("whole", new.whole, old.whole),
+            **_overlap("back", old.whole, new.whole),
+            **self._texts("subjects", new.subject, old.subject),
+            "both_subjects": both,
+            "subjects_clash": both and max(_within(new.subject, old.whole), _within(old.subject, new.whole)) < 0.3,
+            "new_subject_said": _within(new.subject, old.whole),
+            "old_subject_said": _within(old.subject, new.whole),
+            **self._names("choices", [new.choice], [old.choice]),
+            **self._names("drops_choice", new.options, [old.choice]),
+            **self._names("revives_option", [new.choice], old.options),
+            **self._names("options", new.options, old.options),
+            "old_choice_said": _within(old.choice, new.whole),
+            "old_name_said": max((_within(name, new.whole) for name in old.names), default=0),
+            "new_name_said": max((_within(name, old.whole) for name in new.names), default=0),
+        }
+
+    def succession(self, new: Profile, old: Profile) -> Signals:
+        return self.events(new, old) | {
+            "new_rejects": new.gist.kind == "rejection",
+            "old_rejects": old.gist.kind == "rejection",
+            "new_has_options": bool(new.options),
+            "old_has_choice": bool(old.choice),
+        }
+
+    def event_and_thread(self, new: Profile, thread: Sequence[Profile]) -> Signals:
+        signals = self._over(new.whole, thread, [self.events(new, old) for old in thread])
+        return signals | {"has_subject": bool(new.subject), "is_trial": new.gist.kind in ("attempt", "outcome")}
+
+    def text_and_event(self, text: Meaning, event: Profile) -> Signals:
+        return {
+            **self._texts("whole", text, event.whole),
+            **self._texts("subject", event.subject, text),
+            **self._texts("choice", event.choice, text),
+            "has_subject": bool(event.subject),
+            "has_choice": bool(event.choice),
+            "option_said": max((_within(option, text) for option in event.options), default=0),
+            "option_cosine": max((option.cosine(text) for option in event.options), default=0),
+            "event_words": math.log1p(len(event.whole.words)),
+            "text_words": math.log1p(len(text.words)),
+        }
+
+    def text_and_thread(self, text: Meaning, thread: Sequence[Profile]) -> Signals:
+        return self._over(text, thread, [self.text_and_event(text, event) for event in thread])
+
+    def proposal(
+        self, text: Meaning, stance: Stance, event: Profile, option: Meaning, held: Sequence[Meaning]
+    ) -> Signals:
+        """`held` is what stands chosen in the event's thread."""
+        own = [word for word in option.words if not any(alike(word, w) for choice in held for w in choice.words)]
+        named = [(up, down) for word, up, down in stance.words if any(alike(word, other) for other in option.words)]
+        said = {word for word in own if any(alike(word, other) for other, _, _ in stance.words)}
+        return {
+            **self.text_and_event(text, event),
+            **self._texts("option", option, text),
+            "option_words": math.log1p(len(option.words)),
+            "own_words_said": len(said) / len(own) if own else 0,
+            "held_said": max((_within(choice, text) for choice in held), default=0),
+            "nearer_than_held": option.cosine(text) - max((choice.cosine(text) for choice in held), default=0.2),
+            "put_forward": max((up for up, _ in named), default=0),
+            "put_down": max((down for _, down in named), default=0),
+            **_acts(stance.acts, "proposes", "settles", "rejection", "retells", "attempt", "outcome", "asks", "chat"),
+        }
+
+    def condition(self, text: Meaning, event: Profile) -> Signals:
+        return {
+            **self._texts("condition", event.revisit, text),
+            **_overlap("news", text, event.revisit),
+            "cosine": text.cosine(event.whole),
+            "threshold_met": meets_threshold(text.text, event.gist.revisit_if or "") is True,
+        }
+
+    def _topical(self, meaning: Meaning) -> Floats:
+        return self.project(meaning.vector)
+
+    def _over(self, text: Meaning, thread: Sequence[Profile], pairs: list[Signals]) -> Signals:
+        centre = unit(np.sum([self.topical(event.whole) for event in thread], axis=0))
+        return {name: max(pair[name] for pair in pairs) for name in pairs[0]} | {
+            "centre": float(centre @ self.topical(text)),
+            "mean_topical": sum(pair["whole_topical"] for pair in pairs) / len(pairs),
+            "mean_soft": sum(pair["whole_soft"] for pair in pairs) / len(pairs),
+            "events": math.log(len(pairs)),
+        }
+
+    def _texts(self, name: str, wanted: Meaning | None, within: Meaning | None) -> Signals:
+        return {
+            f"{name}_cosine": wanted.cosine(within) if wanted and within else 0,
+            f"{name}_topical": float(self.topical(wanted) @ self.topical(within)) if wanted and within else 0,
+            **_overlap(name, wanted, within),
+        }
+
+    def _names(self, name: str, some: Iterable[Meaning | None], others: Sequence[Meaning | None]) -> Signals:
+        pairs = [(one, other) for one in some for other in others if one and other]
+        return {
+            f"{name}_cosine": max((one.cosine(other) for one, other in pairs), default=0),
+            f"{name}_hard": max((overlap(a, b).hard + overlap(b, a).hard for a, b in pairs), default=0) / 2,
+        }
+
+
+def with_margins(rows: Sequence[Signals], *names: str) -> list[Signals]:
+    """Add how far each row leads its best rival, and the crowd, on the named signals."""
+    widened = [dict(row) for row in rows]
+    for name in names:
+        ranked = [*sorted((row[name] for row in rows), reverse=True), *[0.1] * 5]
+        crowd = sum(ranked[1:5]) / 4
+        for row in widened:
+            row[f"{name}_margin"] = row[name] - ranked[1 if row[name] == ranked[0] else 0]
+            row[f"{name}_lead"] = row[name] - crowd
+    return widened
+
+
+def _overlap(name: str, wanted: Meaning | None, within: Meaning | None) -> Signals:
+    return {f"{name}_{part}": value for part, value in vars(overlap(wanted, within)).items()}
+
+
+def _within(wanted: Meaning | None, within: Meaning | None) -> float:
+    return overlap(wanted, within).soft
+
+
+def _acts(acts: Mapping[str, float], *names: str) -> Signals:
+    return {f"act_{name}": acts[name] ** 0.5 for name in names}

@@ -1,0 +1,103 @@
+"""Words and their stems, in English, Russian, Polish and Ukrainian. Other scripts match as they are written."""
+
+import functools
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import Stemmer
+
+from whythread.detectors.stop_words import POLISH, STOP_WORDS, UKRAINIAN
+
+Language = Literal["en", "ru", "pl", "uk"]
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Scripts that are written without spaces match by pairs of characters. Indic vowel signs are not `\w`.
+_WORD = re.compile(
+    rf"(?=(?P<pair>[{_UNSPACED}]{{2}}|(?<![{_UNSPACED}])[{_UNSPACED}]))"
+    rf"|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+(?:['’ʼ][^\W\d_]+)?(?:\+\+|#(?!\w))?"
+)
+_CYRILLIC = re.compile("[а-яёіїєґ]")
+# Snowball has no Ukrainian. With its own endings off and its own letters folded, the Russian stemmer serves.
+_UKRAINIAN_ENDING = re.compile("(?<=...)(?:ові|еві|ого|ому|ами|ями|ими|іми|ою|ею|ів|їв|ій|ім|іх|[аия]ти(?:ся|сь)?)$")
+_FOLD_CYRILLIC = str.maketrans("іїєґёы", "ииегеи", "'’ʼ")
+_FOLD_POLISH = str.maketrans("ąćęłńóśźż", "acelnoszz")
+_stemmers = {name: Stemmer.Stemmer(name, 0) for name in ("english", "polish", "russian")}
+_stemming = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start: int
+    end: int
+
+    @property
+    def stems(self) -> frozenset[str]:
+        return stems(self.text)
+
+
+def all_words(text: str) -> Iterator[Word]:
+    for found in _WORD.finditer(text):
+        start, end = found.span("pair") if found["pair"] else found.span()
+        yield Word(unicodedata.normalize("NFKC", text[start:end]).casefold().replace("’", "'"), start, end)
+
+
+def content_words(text: str) -> list[Word]:
+    """The words that say something; all of them where none does, as in the name "Go"."""
+    words = list(all_words(text))
+    return [word for word in words if word.text not in STOP_WORDS] or words
+
+
+def terms(text: str) -> frozenset[str]:
+    return frozenset(stem for word in content_words(text) for stem in word.stems)
+
+
+@functools.lru_cache(50_000)
+def stems(word: str) -> frozenset[str]:
+    """A word's stem in each language that it may belong to, since a name or a short text does not say which."""
+    with _stemming:
+        if _CYRILLIC.search(word):
+            forms = {word, _UKRAINIAN_ENDING.sub("", word)}
+            stemmed = (_stemmers["russian"].stemWord(form.replace("і", "и")) for form in forms)
+            return frozenset(stem.translate(_FOLD_CYRILLIC) for stem in stemmed)
+        english, polish = _stemmers["english"].stemWord(word), _stemmers["polish"].stemWord(word)
+    # A Polish stem of three letters is too often another English word.
+    return frozenset({english, polish if len(polish) > 3 or not word.isascii() else english}).union(
+        () if word.isascii() else {polish.translate(_FOLD_POLISH)}
+    )
+
+
+@functools.lru_cache(100_000)
+def alike(one: str, other: str) -> bool:
+    """The same stem, or a name and its short form: "mongo" and "mongodb"."""
+    if stems(one) & stems(other):
+        return True
+    short, long = sorted((one, other), key=len)
+    return len(short) >= 5 and len(long) - len(short) <= 3 and long.startswith(short) and short.isalpha()
+
+
+def share_named(name: str, text: str) -> float:
+    """The share of a name's words that the text has."""
+    wanted, said = content_words(name), {word.text for word in all_words(text)}
+    return sum(any(alike(word.text, other) for other in said) for word in wanted) / max(len(wanted), 1)
+
+
+def same_name(one: str, other: str) -> bool:
+    return share_named(one, other) == 1 and share_named(other, one) == 1
+
+
+def within_name(one: str, other: str) -> bool:
+    """One is the other or a shorter form of it: "Postgres" and "managed Postgres"."""
+    return share_named(one, other) == 1 or share_named(other, one) == 1
+
+
+def language_of(text: str) -> Language:
+    lowered = text.casefold()
+    words = {word.text for word in all_words(lowered)}
+    if _CYRILLIC.search(lowered):
+        return "uk" if re.search("[іїєґ]", lowered) or words & UKRAINIAN else "ru"
+    return "pl" if re.search("[ąćęłńśźż]", lowered) or len(words & POLISH) > 1 else "en"

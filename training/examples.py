@@ -1,0 +1,124 @@
+"""Turns the corpus into labelled segments, and mixes them into fresh conversations for each epoch."""
+
+import dataclasses
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from training.corpus import Line, Span, Story, Talk
+from whythread.detectors.encoder import Encoder, Floats, Ints
+from whythread.detectors.head import ACTS, FIELDS, Segment
+from whythread.detectors.prose import segments
+
+FIELD_OF_MARK = dict(zip("cwrbvt", FIELDS, strict=True)) | {"a": "choice"}
+UNKNOWN = -1
+_FULL_ONLY = ("failed", "asks", "corrects", "explains", "chat")
+_LONGEST = 56
+
+Key = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A segment, its acts (1, 0 or `UNKNOWN`), what it is the anchor of, and its tokens' tags for each such thing."""
+
+    segment: Segment
+    acts: Floats
+    anchors: list[Key]
+    tags: dict[Key, Ints]
+    fully_marked: bool
+
+    @property
+    def idle(self) -> bool:
+        return not self.anchors and not self.tags and not (self.acts[: ACTS.index("asks")] == 1).any()
+
+
+def label(story: Story, talk: Talk, encoder: Encoder) -> list[Example]:
+    ranges = [(n, *found) for n, line in enumerate(talk.lines) for found in segments(line.text)]
+    encodings = encoder.encode_all(talk.lines[n].text[start:end] for n, start, end in ranges)
+    spans = _with_repeats(talk)
+    examples = []
+    for (n, start, end), encoded in zip(ranges, encodings, strict=True):
+        line = talk.lines[n]
+        own = [(first, last) for m, first, last in ranges if m == n]
+        settled = [number for number in line.acts.get("settles", []) if _home(line, number, own) == (start, end)]
+        anchors = [(story.name, number) for number in settled]
+        tried = (f"{story.name} {talk.date}", n)
+        if any(span.mark == "a" and start <= span.start < end for span in line.spans):
+            anchors.append(tried)
+        tags: dict[Key, Ints] = {}
+        for span in spans[n]:
+            inside = np.flatnonzero(
+                (encoded.offsets[:, 1] > max(span.start - start, 0)) & (encoded.offsets[:, 0] < span.end - start)
+            )
+            if len(inside):
+                key = (story.name, span.decision) if span.decision else tried
+                row = tags.setdefault(key, np.zeros(len(encoded.ids), np.int64))
+                row[inside] = 2 * FIELDS.index(FIELD_OF_MARK[span.mark]) + 2
+                row[inside[0]] -= 1
+        segment = Segment(n, start, line.speaker, line.speaker == "assistant", encoded)
+        acts = _acts(story, line, settled, is_first=(start, end) == own[0])
+        examples.append(Example(segment, acts, anchors, tags, story.fully_marked))
+    return examples
+
+
+def _home(line: Line, decision: int, ranges: list[tuple[int, int]]) -> tuple[int, int]:
+    """The segment of a long message that counts as settling the decision."""
+    marked = sorted((s for s in line.spans if s.decision == decision), key=lambda span: "crtwbv".index(span.mark))
+    return next((found for span in marked for found in ranges if found[0] <= span.start < found[1]), ranges[-1])
+
+
+def _acts(story: Story, line: Line, settled: list[int], *, is_first: bool) -> Floats:
+    acts = {act: (1 if is_first else UNKNOWN) if act in line.acts else 0 for act in ACTS}
+    labels = [story.labels[number] for number in settled]
+    acts["settles"] = int(bool(labels))
+    acts["rejection"] = int(labels[0].kind == "rejection") if labels else UNKNOWN
+    acts["replaces"] = int(labels[0].supersedes is not None) if labels else UNKNOWN
+    if "outcome" not in line.acts:
+        acts["failed"] = UNKNOWN
+    if not story.fully_marked:
+        acts |= dict.fromkeys(_FULL_ONLY, UNKNOWN)
+    return np.array([acts[act] for act in ACTS], np.float32)
+
+
+def _with_repeats(talk: Talk) -> list[list[Span]]:
+    """The corpus marks a name once; its other mentions in the conversation are just as right."""
+    spans = [list(line.spans) for line in talk.lines]
+    named = [(s, line.text[s.start : s.end]) for line in talk.lines for s in line.spans if s.mark in "crt"]
+    for span, name in named:
+        for n, line in enumerate(talk.lines):
+            for found in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", line.text, re.IGNORECASE):
+                taken = (other for other in spans[n] if other.decision == span.decision)
+                if len(name) > 2 and not any(o.start < found.end() and found.start() < o.end for o in taken):
+                    spans[n].append(dataclasses.replace(span, start=found.start(), end=found.end()))
+    return spans
+
+
+def mixed(talks: list[list[Example]], dice: random.Random) -> Iterator[list[Example]]:
+    """Every conversation once: alone, joined to another or woven through it, with idle talk put in."""
+    idle = [example for talk in talks for example in talk if example.idle and not example.segment.by_assistant]
+    waiting = dice.sample(talks, len(talks))
+    while waiting:
+        talk, roll = list(waiting.pop()), dice.random()
+        while roll < 0.25 and waiting and len(talk) < 30 and dice.random() < 0.8:
+            talk += waiting.pop()
+        if roll > 0.93 and waiting and len(talk) > 4:
+            talk = _woven(talk, waiting.pop(), dice)
+        if dice.random() < 0.25:
+            for _ in range(dice.randint(1, 3)):
+                talk.insert(dice.randint(0, len(talk)), dice.choice(idle))
+        first = dice.randint(_LONGEST // 2, _LONGEST) if len(talk) > _LONGEST else _LONGEST
+        yield talk[:first]
+        yield from (talk[start : start + _LONGEST] for start in range(first, len(talk), _LONGEST))
+
+
+def _woven(one: list[Example], other: list[Example], dice: random.Random) -> list[Example]:
+    woven: list[Example] = []
+    while one or other:
+        step = dice.randint(2, 5)
+        woven += one[:step]
+        one, other = other, one[step:]
+    return woven

@@ -1,0 +1,120 @@
+"""Trains the head's networks on the corpus, less its held-out files."""
+
+import dataclasses
+import random
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from training.examples import UNKNOWN, Example, mixed
+from training.network import Network
+from whythread.detectors.head import ACTS, FIELDS, flags, layout, surroundings
+
+EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 14, 3e-3, 0.1
+TOKENS_PER_BATCH = 1600
+_ACT_WEIGHTS = torch.tensor([3.0 if act == "settles" else 1.0 for act in ACTS])
+_SUBJECT_TAGS = [2 * FIELDS.index("subject") + 1, 2 * FIELDS.index("subject") + 2]
+
+
+def train(talks: list[list[Example]], seed: int, epochs: int = EPOCHS) -> Network:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(seed)
+    dice = random.Random(seed)
+    sample = torch.from_numpy(np.concatenate([e.segment.encoded.middle for talk in talks[::5] for e in talk])).float()
+    mean, spread = sample.mean(0), sample.std(0)
+    network = Network()
+    plan = [list(_batches(talks, dice)) for _ in range(epochs)]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, sum(map(len, plan)), pct_start=0.1)
+    for epoch, batches in enumerate(plan, 1):
+        started, total = time.monotonic(), 0.0
+        for batch in batches:
+            loss = _loss(network, batch, mean, spread)
+            optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+            total += loss.item() / len(batches)
+        print(f"seed {seed}, epoch {epoch}: loss {total:.3f} in {time.monotonic() - started:.0f} s", flush=True)
+    network.absorb(mean, spread)
+    return network.eval()
+
+
+def _batches(talks: list[list[Example]], dice: random.Random) -> Iterator[list[list[Example]]]:
+    """Conversations of like length go together, so that little is padding."""
+    sized = [(sum(len(e.segment.encoded.ids) for e in talk), talk) for talk in mixed(talks, dice)]
+    batches: list[list[list[Example]]] = [[]]
+    for size, talk in sorted(sized, key=lambda pair: pair[0]):
+        if len(batches[-1]) >= 4 and (size * len(batches[-1]) > TOKENS_PER_BATCH or len(batches[-1]) >= 32):
+            batches.append([])
+        batches[-1].append(talk)
+    yield from dice.sample(batches, len(batches))
+
+
+def _loss(network: Network, batch: list[list[Example]], mean: Tensor, spread: Tensor) -> Tensor:
+    talks = [[example.segment for example in talk] for talk in batch]
+    layouts = [layout(talk) for talk in talks]
+    widest = max(members.shape[1] for members, _ in layouts)
+    states = _padded([np.concatenate([segment.encoded.middle for segment in talk]) for talk in talks]).float()
+    # One mask a conversation: cheaper than one a token, and it hides a feature from every mention of a word.
+    kept = functional.dropout(torch.ones(len(batch), 1, len(mean)), 0.2)
+    logits, memory = network.acts(
+        states.sub_(mean).mul_(kept / spread),
+        _padded([flags(talk) for talk in talks]),
+        _padded([np.pad(m, ((0, 0), (0, widest - m.shape[1])), constant_values=-1) for m, _ in layouts], -1),
+        _padded([owners for _, owners in layouts]),
+    )
+    wanted = _padded([np.stack([example.acts for example in talk]) for talk in batch], UNKNOWN)
+    losses = functional.binary_cross_entropy_with_logits(logits, wanted.clamp(min=0), reduction="none")
+    return (losses * (wanted != UNKNOWN) * _ACT_WEIGHTS).sum() / 60 + _field_loss(network, batch, memory) / 200
+
+
+@dataclasses.dataclass
+class _Anchored:
+    memory: Tensor
+    distances: np.ndarray
+    echoes: np.ndarray
+    tags: np.ndarray
+    fully_marked: bool
+
+
+def _field_loss(network: Network, batch: list[list[Example]], memory: Tensor) -> Tensor:
+    anchored = [found for talk, row in zip(batch, memory.unbind(), strict=True) for found in _anchored(talk, row)]
+    if not anchored:
+        return torch.zeros(())
+    chances = network.fields(
+        pad_sequence([found.memory for found in anchored], batch_first=True),
+        _padded([found.distances for found in anchored]),
+        _padded([found.echoes for found in anchored]),
+    ).log_softmax(-1)
+    tags = _padded([found.tags for found in anchored], UNKNOWN)
+    right = chances.gather(-1, tags.clamp(min=0).unsqueeze(-1)).squeeze(-1)
+    # Where subjects are not marked, an unmarked token may be one.
+    unsure = (tags == 0) & ~torch.tensor([found.fully_marked for found in anchored]).unsqueeze(1)
+    right = torch.where(unsure, chances[..., [0, *_SUBJECT_TAGS]].logsumexp(-1), right)
+    return -(right * (tags != UNKNOWN)).sum()
+
+
+def _anchored(talk: list[Example], memory: Tensor) -> Iterator[_Anchored]:
+    segments = [example.segment for example in talk]
+    for anchor, example in enumerate(talk):
+        if example.anchors:
+            tokens, distances, echoes = surroundings(segments, anchor)
+            tags = np.concatenate([_tags(other, example) for other in talk])[tokens]
+            yield _Anchored(memory[tokens[0] : tokens[-1] + 1], distances, echoes, tags, example.fully_marked)
+
+
+def _tags(example: Example, anchor: Example) -> np.ndarray:
+    rows = [example.tags[key] for key in anchor.anchors if key in example.tags]
+    return np.max(rows, axis=0) if rows else np.zeros(len(example.segment.encoded.ids), np.int64)
+
+
+def _padded(rows: list[np.ndarray], filler: int = 0) -> Tensor:
+    return pad_sequence([torch.from_numpy(row) for row in rows], batch_first=True, padding_value=filler)

@@ -1,0 +1,129 @@
+"""Walks a history as the product would, and writes down what each linking model should have said."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from training.corpus import Probe
+from training.histories import Entry, History
+from whythread.detectors.linking import Barred, Linker
+from whythread.detectors.local import LocalDetector
+from whythread.detectors.meaning import Meaning, Meanings
+from whythread.detectors.profile import Profile, profiles
+from whythread.detectors.signals import Comparer, Signals
+from whythread.detectors.words import within_name
+
+Event = tuple[Entry, Profile]
+
+
+@dataclass
+class Lesson:
+    """One call of a model: its rows, and for each the right answer, or None where the labels do not say."""
+
+    story: str
+    rows: Sequence[Signals]
+    answers: list[bool | None] = field(default_factory=list)
+
+
+class Teacher:
+    def __init__(self, comparer: Comparer, detector: LocalDetector, meanings: Meanings) -> None:
+        self.lessons: dict[str, list[Lesson]] = defaultdict(list)
+        self._linker = Linker(comparer, self._note)
+        self._detector = detector
+        self._meanings = meanings
+        self._last = Lesson("", [])
+
+    def study(self, history: History) -> None:
+        self._last = Lesson(history.story.name, [])
+        gists = [entry.gist for entry in history.entries]
+        events = list(zip(history.entries, profiles(gists, self._meanings), strict=True))
+        for place, event in enumerate(events):
+            self._place(event, events[:place])
+        for aside in history.asides:
+            threads = _threads(event for event in events if event[0].talk != aside.talk)
+            self._about(aside.remark.meaning, aside.remark.acts["chat"], threads, aside.topics)
+        for probe in history.story.probes:
+            if probe.decision is None or any(entry.number == probe.decision for entry, _ in events):
+                self._probe(probe, events, history)
+
+    def _place(self, event: Event, earlier: list[Event]) -> None:
+        entry, profile = event
+        threads = _threads(earlier)
+        nearby = [any(other.talk == entry.talk for other, _ in thread) for thread in threads.values()]
+        self._linker.same_topic(profile, _profiles(threads), replaces=entry.replaces, nearby=nearby)
+        self._answer(topic == entry.topic for topic in threads)
+        if entry.number:
+            rivals = [(e, p) for e, p in _standing(earlier) if e.topic == entry.topic]
+            nearby = [other.talk == entry.talk for other, _ in rivals]
+            self._linker.supersedes(profile, [p for _, p in rivals], replaces=entry.replaces, nearby=nearby)
+            self._answer(other.number == entry.supersedes for other, _ in rivals)
+
+    def _about(self, text: Meaning, chat: float, threads: dict[str, list[Event]], topics: set[str]) -> None:
+        self._linker.about(text, _profiles(threads), chat=chat)
+        self._answer(topic in topics for topic in threads)
+
+    def _probe(self, probe: Probe, events: list[Event], history: History) -> None:
+        (text,) = self._meanings([probe.text])
+        stance = self._detector.stance(probe.text)
+        topics = {history.story.labels[probe.decision].topic} if probe.decision else set()
+        if topics or probe.mark == ".":
+            self._about(text, stance.acts["chat"], _threads(events), topics)
+        if probe.mark in "?.":
+            replaced = {entry.supersedes for entry, _ in events if entry.supersedes}
+            self._linker.answers(text, [p for _, p in events], superseded=[e.number in replaced for e, _ in events])
+            self._answer(probe.decision is not None and entry.number == probe.decision for entry, _ in events)
+        if probe.mark in "!.":
+            barred = _barred(events)
+            self._linker.proposes(text, stance, [one for _, one in barred])
+            self._answer(_proposed(probe, topics, barred, self._last.rows))
+        if probe.mark != "?":
+            open_ended = [(entry, profile) for entry, profile in events if profile.revisit]
+            self._linker.meets(text, [profile for _, profile in open_ended])
+            # News that falls short of a condition is still worth a look; only unrelated text is a plain no.
+            near = probe.mark == "~" and probe.decision is None
+            self._answer(None if near else probe.mark == "~" and e.number == probe.decision for e, _ in open_ended)
+
+    def _note(self, model: str, rows: Sequence[Signals]) -> list[float]:
+        self._last = Lesson(self._last.story, rows)
+        if rows:
+            self.lessons[model].append(self._last)
+        return [0.0] * len(rows)
+
+    def _answer(self, answers: Iterable[bool | None]) -> None:
+        self._last.answers = list(answers)
+
+
+def _proposed(
+    probe: Probe, topics: set[str], barred: list[tuple[Entry, Barred]], rows: Sequence[Signals]
+) -> list[bool | None]:
+    """The labels name a decision, not which of its options is proposed: take the closest."""
+    own = [n for n, (entry, _) in enumerate(barred) if probe.decision and entry.number == probe.decision]
+    meant = max(own, key=lambda n: rows[n]["option_soft"] + rows[n]["option_cosine"], default=None)
+    return [True if n == meant else None if entry.topic in topics else False for n, (entry, _) in enumerate(barred)]
+
+
+def _barred(events: list[Event]) -> list[tuple[Entry, Barred]]:
+    found = []
+    for entry, profile in events:
+        held = [p.choice for e, p in _standing(events) if e.topic == entry.topic and p.choice]
+        dropped = [p.choice for e, p in events if e.number and e.number == entry.supersedes and p.choice]
+        for option in [*profile.options, *dropped]:
+            if not any(within_name(option.text, choice.text) for choice in held if choice is not profile.choice):
+                found.append((entry, Barred(profile, option, held)))
+    return found
+
+
+def _standing(events: list[Event]) -> list[Event]:
+    replaced = {entry.supersedes for entry, _ in events}
+    return [(entry, profile) for entry, profile in events if entry.number and entry.number not in replaced]
+
+
+def _threads(events: Iterable[Event]) -> dict[str, list[Event]]:
+    threads: dict[str, list[Event]] = defaultdict(list)
+    for event in events:
+        threads[event[0].topic].append(event)
+    return threads
+
+
+def _profiles(threads: dict[str, list[Event]]) -> list[list[Profile]]:
+    return [[profile for _, profile in thread] for thread in threads.values()]

@@ -1,0 +1,116 @@
+"""Fits the topic projection and the linking models, and measures them on the held-out files."""
+
+import functools
+import random
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from training.corpus import Story
+from training.histories import History, blurred, detected, recorded
+from training.lessons import Lesson, Teacher
+from whythread.detectors.encoder import WIDTH, Encoder, Floats
+from whythread.detectors.linking import Scorer, scorer
+from whythread.detectors.local import LocalDetector
+from whythread.detectors.meaning import Meaning, Meanings
+from whythread.detectors.profile import whole_text
+from whythread.detectors.signals import Comparer
+
+HIDDEN, MEMBERS, PENALTY = 12, 3, 0.3
+# How much of the spread within topics is taken as even in all directions. More trusts the corpus less.
+SHRINKAGE = 0.4
+
+
+def train(stories: list[Story], encoder: Encoder, detector: LocalDetector, seed: int) -> dict[str, Floats]:
+    meaning = functools.cache(lambda text: Meaning.of(encoder.encode(text)))
+
+    def meanings(texts: Sequence[str]) -> list[Meaning]:
+        return [meaning(text) for text in texts]
+
+    dice = random.Random(seed)
+    found = [detected(story, detector) for story in stories]
+    held_out = {story.name for story in stories if story.held_out}
+    histories = [*found, *map(recorded, stories), *(blurred(h, dice) for h in found if not h.story.held_out)]
+
+    # A projection flatters the files that it was fitted on, so each file's lessons use one fitted on the others.
+    lessons: dict[str, list[Lesson]] = defaultdict(list)
+    fitting = [history for history in found if not history.story.held_out]
+    for fold in sorted({story.fold for story in stories}):
+        projection = _projection([history for history in fitting if history.story.fold != fold], meanings)
+        teacher = Teacher(Comparer(*projection), detector, meanings)
+        for history in histories:
+            if history.story.fold == fold:
+                teacher.study(history)
+        for model, taught in teacher.lessons.items():
+            lessons[model] += taught
+
+    centre, matrix = _projection(fitting, meanings)
+    arrays = {"centre": centre, "projection": matrix.astype(np.float16)}
+    for model, taught in lessons.items():
+        fitted = _fit([lesson for lesson in taught if lesson.story not in held_out], seed)
+        arrays |= {f"{model}.{name}": array for name, array in fitted.items()}
+        _report(model, [lesson for lesson in taught if lesson.story in held_out], scorer(arrays))
+    return arrays
+
+
+def _projection(histories: list[History], meanings: Meanings) -> tuple[Floats, Floats]:
+    """Whiten by the spread within topics: what varies while the topic stays is style, and should count for little."""
+    groups: dict[tuple[str, str], list[Floats]] = defaultdict(list)
+    for history in histories:
+        story = history.story
+        texts = [(entry.topic, whole_text(entry.gist)) for entry in history.entries]
+        texts += [(story.labels[probe.decision].topic, probe.text) for probe in story.probes if probe.decision]
+        for topic, text in texts:
+            groups[story.name, topic].append(meanings([text])[0].vector)
+        for aside in history.asides:
+            if len(aside.topics) == 1:
+                groups[story.name, min(aside.topics)].append(aside.remark.meaning.vector)
+    spread = np.concatenate([vectors - np.mean(vectors, axis=0) for vectors in groups.values() if len(vectors) > 1])
+    within = spread.T @ spread / len(spread)
+    sizes, directions = np.linalg.eigh((1 - SHRINKAGE) * within + SHRINKAGE * np.eye(WIDTH) * within.trace() / WIDTH)
+    centre = np.mean([vector for vectors in groups.values() for vector in vectors], axis=0)
+    return centre, directions / np.sqrt(sizes / sizes.min())
+
+
+def _fit(lessons: list[Lesson], seed: int) -> dict[str, Floats]:
+    """A few small networks, laid side by side as one, with the scaling of signals folded in."""
+    names = list(lessons[0].rows[0])
+    pairs = [pair for lesson in lessons for pair in zip(lesson.rows, lesson.answers, strict=True)]
+    values = np.array([[row[name] for name in names] for row, answer in pairs if answer is not None], np.float32)
+    answers = [answer for _, answer in pairs if answer is not None]
+    mean, spread = values.mean(axis=0), values.std(axis=0) + 1e-3
+    penalty = PENALTY * min(1, 5000 / len(answers))
+    members = [
+        MLPClassifier((HIDDEN,), alpha=penalty, learning_rate_init=3e-3, max_iter=30, random_state=seed + n)
+        for n in range(MEMBERS)
+    ]
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        for member in members:
+            member.fit((values - mean) / spread, answers)
+    first = np.hstack([member.coefs_[0] for member in members]) / spread[:, None]
+    return {
+        "signals": np.array(names),
+        "w1": first,
+        "b1": np.hstack([member.intercepts_[0] for member in members]) - mean @ first,
+        "w2": np.hstack([member.coefs_[1][:, 0] for member in members]) / MEMBERS,
+        "b2": np.mean([member.intercepts_[1] for member in members], axis=0),
+    }
+
+
+def _report(model: str, lessons: list[Lesson], score: Scorer) -> None:
+    """At each threshold: calls with a right row that put it first, and calls with none that stay quiet."""
+    tops = [
+        (*max(zip(score(model, lesson.rows), map(bool, lesson.answers), strict=True)), True in lesson.answers)
+        for lesson in lessons
+        if True in lesson.answers or None not in lesson.answers
+    ]
+    wanted = sum(has_right for _, _, has_right in tops)
+    print(f"{model}: {wanted} held-out calls with a right answer, {len(tops) - wanted} with none")
+    for threshold in (0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
+        caught = sum(right and chance >= threshold for chance, right, _ in tops) / wanted
+        quiet = sum(not has_right and chance < threshold for chance, _, has_right in tops) / (len(tops) - wanted)
+        print(f"  at {threshold:.2f}: caught {caught:.2f}, quiet {quiet:.2f}")

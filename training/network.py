@@ -1,0 +1,116 @@
+"""The head's architecture, and its export to ONNX."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+from whythread.detectors.head import ACTS, FIELDS, FLAGS, REACH_BACK, REACH_ON
+
+STATE, HIDDEN, TOKEN_LSTM, SEGMENT_LSTM = 1152, 128, 96, 64
+TAGS = 2 * len(FIELDS) + 1
+DROPOUT = 0.25
+
+
+class Network(nn.Module):
+    """Reads a conversation once for its acts, then once more around each settling segment for its fields."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.project = nn.Linear(STATE, HIDDEN)
+        self.flag = nn.Linear(FLAGS, HIDDEN)
+        self.token_lstm = nn.LSTM(HIDDEN, TOKEN_LSTM, batch_first=True, bidirectional=True)
+        self.pool = nn.Linear(4 * TOKEN_LSTM + FLAGS, HIDDEN)
+        self.segment_lstm = nn.LSTM(HIDDEN, SEGMENT_LSTM, batch_first=True, bidirectional=True)
+        self.act = nn.Linear(HIDDEN + 2 * SEGMENT_LSTM, len(ACTS))
+        self.remember_token = nn.Linear(2 * TOKEN_LSTM, HIDDEN)
+        self.remember_segment = nn.Linear(2 * SEGMENT_LSTM, HIDDEN)
+        self.distance = nn.Embedding(REACH_BACK + REACH_ON + 1, HIDDEN)
+        self.at_anchor = nn.Embedding(2, HIDDEN)
+        self.echo = nn.Embedding(3, HIDDEN)
+        self.field_lstm = nn.LSTM(HIDDEN, TOKEN_LSTM, batch_first=True, bidirectional=True)
+        self.tag = nn.Linear(2 * TOKEN_LSTM, TAGS)
+        self.drop = nn.Dropout(DROPOUT)
+        for embedding in (self.distance, self.at_anchor, self.echo):
+            nn.init.normal_(embedding.weight, std=0.2)
+
+    def acts(self, states: Tensor, flags: Tensor, members: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
+        """Takes a batch of what `detectors.head` lays out. Gives act logits, and the tokens' memory."""
+        tokens = self.project(states) + _rows(self.flag(flags), owners)
+        read = self.token_lstm(self.drop(tokens))[0]
+        present = (members >= 0).unsqueeze(-1).float()
+        grouped = _rows(read, members.clamp(min=0).flatten(1)).unflatten(1, (members.shape[1], members.shape[2]))
+        mean = (grouped * present).sum(2) / present.sum(2).clamp(min=1)
+        peak = ((grouped + 1) * present).max(2).values - 1
+        pooled = torch.relu(self.pool(torch.cat([self.drop(torch.cat([mean, peak], -1)), flags], -1)))
+        context = self.segment_lstm(self.drop(pooled))[0]
+        logits = self.act(self.drop(torch.cat([pooled, context], -1)))
+        return logits, 0.5 * tokens + self.remember_token(read) + _rows(self.remember_segment(context), owners)
+
+    def fields(self, memory: Tensor, distances: Tensor, echoes: Tensor) -> Tensor:
+        marks = self.distance(distances) + self.at_anchor((distances == REACH_BACK).long()) + self.echo(echoes)
+        return self.tag(self.drop(self.field_lstm(self.drop(memory) + marks)[0]))
+
+    def absorb(self, mean: Tensor, spread: Tensor) -> None:
+        """Fold the standardising of states into the first layer, so that it takes them raw."""
+        with torch.no_grad():
+            self.project.weight /= spread
+            self.project.bias -= self.project.weight @ mean
+
+
+def _rows(table: Tensor, numbers: Tensor) -> Tensor:
+    starts = torch.arange(table.shape[0]).unsqueeze(1) * table.shape[1]
+    return nn.functional.embedding(numbers + starts, table.flatten(0, 1))
+
+
+class _Acts(nn.Module):
+    def __init__(self, networks: list[Network]) -> None:
+        super().__init__()
+        self.networks = nn.ModuleList(networks)
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
+        results = [network.acts(*(part.unsqueeze(0) for part in inputs)) for network in self.networks]
+        logits = torch.stack([logits[0] for logits, _ in results]).mean(0)
+        return logits.sigmoid(), torch.stack([memory[0] for _, memory in results], 1)
+
+
+class _Fields(_Acts):
+    def forward(self, memory: Tensor, distances: Tensor, echoes: Tensor) -> Tensor:
+        results = [
+            network.fields(memory[:, n].unsqueeze(0), distances.unsqueeze(0), echoes.unsqueeze(0))[0]
+            for n, network in enumerate(self.networks)
+        ]
+        return torch.stack(results).softmax(-1).mean(0)
+
+
+def export(networks: list[Network], folder: Path) -> None:
+    """Write the averaged networks as the two graphs that `detectors.head` runs."""
+    owners = torch.tensor([0, 0, 0, 1, 1])
+    acts = {
+        "states": torch.zeros(5, STATE),
+        "flags": torch.zeros(2, FLAGS),
+        "members": torch.tensor([[0, 1, 2], [3, 4, -1]]),
+        "owners": owners,
+    }
+    fields = {"memory": torch.zeros(5, len(networks), HIDDEN), "distances": owners, "echoes": owners.clone()}
+    _export(_Acts(networks), acts, folder / "acts.onnx")
+    _export(_Fields(networks), fields, folder / "fields.onnx")
+
+
+def _export(module: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:
+    axes = {name: [0, 1] if name == "members" else [0] for name in inputs}
+    torch.onnx.export(
+        module.eval(), tuple(inputs.values()), path, input_names=list(inputs), dynamic_axes=axes, dynamo=False
+    )
+    model = onnx.load(path)
+    for weight in model.graph.initializer:
+        if weight.data_type == onnx.TensorProto.FLOAT:
+            name = weight.name
+            weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}.half"))
+            model.graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+    for node in model.graph.node:
+        node.doc_string = ""
+    onnx.save(model, path)

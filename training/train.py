@@ -1,0 +1,74 @@
+"""Trains the weights that ship in the package: `python -m training.train`."""
+
+import argparse
+import multiprocessing
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from training import heads, links, network
+from training.corpus import read_corpus
+from training.examples import Example, label
+from whythread.detectors.encoder import Encoder
+from whythread.detectors.encoder_files import prepared
+from whythread.detectors.head import WEIGHTS, Head
+from whythread.detectors.local import LocalDetector
+from whythread.threads.settings import Settings
+
+CHECKPOINTS = Path(__file__).with_name("cache")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["head", "linking"], help="train one part, and keep the other's weights")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], help="one network is averaged in for each")
+    parser.add_argument("--epochs", type=int, default=heads.EPOCHS)
+    parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
+    parser.add_argument("--resume", action="store_true", help="keep the networks that an earlier run finished")
+    parser.add_argument("--out", type=Path, default=Path("detectors", WEIGHTS.name))
+    options = parser.parse_args()
+
+    settings = Settings.from_environment()
+    encoder = Encoder(prepared(settings.cache, settings.encoder_dir))
+    stories = read_corpus()
+    if options.only != "linking":
+        talks = [label(story, talk, encoder) for story in stories if not story.held_out for talk in story.talks]
+        seeds = [seed for seed in options.seeds if not (options.resume and _checkpoint(seed).exists())]
+        _train_side_by_side([talk for talk in talks if talk], seeds, options.epochs, options.jobs)
+        network.export([_load(seed) for seed in options.seeds], options.out)
+    if options.only != "head":
+        arrays = links.train(stories, encoder, LocalDetector(encoder, Head(options.out)), options.seeds[0])
+        np.savez_compressed(options.out / "linking.npz", **arrays)
+
+
+def _train_side_by_side(talks: list[list[Example]], seeds: list[int], epochs: int, jobs: int) -> None:
+    """Forked processes share the encoded corpus, which takes over a gigabyte."""
+    CHECKPOINTS.mkdir(exist_ok=True)
+    fork = multiprocessing.get_context("fork")
+    workers = [fork.Process(target=_train, args=(talks, seeds[n::jobs], epochs)) for n in range(jobs)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    if any(worker.exitcode for worker in workers):
+        raise SystemExit("a network failed to train; the cause is above")
+
+
+def _train(talks: list[list[Example]], seeds: list[int], epochs: int) -> None:
+    for seed in seeds:
+        torch.save(heads.train(talks, seed, epochs).state_dict(), _checkpoint(seed))
+
+
+def _load(seed: int) -> network.Network:
+    loaded = network.Network()
+    loaded.load_state_dict(torch.load(_checkpoint(seed)))
+    return loaded
+
+
+def _checkpoint(seed: int) -> Path:
+    return CHECKPOINTS / f"network-{seed}.pt"
+
+
+if __name__ == "__main__":
+    main()
