@@ -1,0 +1,73 @@
+"""Queries over messages. A conversation is in order of time, then of arrival."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, false, func, literal, true, tuple_
+
+from whythread.storage.queries import Queries, chunks
+from whythread.storage.records import MessageRecord
+from whythread.storage.tables import table_of
+
+MESSAGES = table_of(MessageRecord)
+_c = MESSAGES.c
+_ORDER = (_c.time, _c.number)
+
+
+class Messages(Queries):
+    def save(self, messages: Sequence[MessageRecord]) -> None:
+        self._upsert(MESSAGES, map(vars, messages))
+
+    def by_id(self, conversation: str, ids: Sequence[str]) -> dict[str, MessageRecord]:
+        """Removed ones too."""
+        query = self._select(MESSAGES).where(_c.conversation == conversation)
+        return {m.id: m for some in chunks(ids) for m in self._records(MessageRecord, query.where(_c.id.in_(some)))}
+
+    def by_number(self, numbers: Sequence[int]) -> dict[int, MessageRecord]:
+        """Removed ones too."""
+        queries = (self._select(MESSAGES).where(_c.number.in_(some)) for some in chunks(numbers))
+        return {message.number: message for query in queries for message in self._records(MessageRecord, query)}
+
+    def stretch(self, conversation: str, start: int, stop: int) -> list[MessageRecord]:
+        query = self._within(conversation).order_by(*_ORDER).offset(start).limit(stop - start)
+        return self._records(MessageRecord, query)
+
+    def place_of(self, message: MessageRecord) -> int:
+        """How many messages come before it in its conversation."""
+        earlier = tuple_(*_ORDER) < tuple_(literal(message.time, _c.time.type), literal(message.number))
+        return self._count(self._within(message.conversation, func.count()).where(earlier))
+
+    def count(self, conversation: str | None = None) -> int:
+        whole = self._select(MESSAGES, func.count()).where(_c.removed == false())
+        return self._count(self._within(conversation, func.count()) if conversation else whole)
+
+    def count_pending(self) -> int:
+        return self._count(self._select(MESSAGES, func.count()).where(_c.pending == true()))
+
+    def first_pending(self, conversations: Collection[str] | None = None) -> MessageRecord | None:
+        query = self._select(MESSAGES).where(_c.pending == true()).order_by(*_ORDER).limit(1)
+        if conversations is not None:
+            query = query.where(_c.conversation.concat("").in_(conversations))  # The concat keeps the pending index.
+        return next(iter(self._records(MessageRecord, query)), None)
+
+    def set_aside(self) -> list[MessageRecord]:
+        query = self._select(MESSAGES).where(_c.fault.is_not(None))
+        return [message for message in self._records(MessageRecord, query) if not message.removed]
+
+    def mark(self, numbers: Sequence[int], **flags: object) -> None:
+        for some in chunks(numbers):
+            self._connection.execute(self._update(MESSAGES).where(_c.number.in_(some)).values(flags))
+
+    def mark_pending(self, conversation: str, start: int, stop: int | None = None) -> None:
+        numbers = self._within(conversation, _c.number).order_by(*_ORDER).offset(start)
+        numbers = numbers if stop is None else numbers.limit(stop - start)
+        self._connection.execute(self._update(MESSAGES).where(_c.number.in_(numbers)).values(pending=True))
+
+    def mark_all_pending(self) -> None:
+        self._connection.execute(self._update(MESSAGES).where(_c.removed == false()).values(pending=True))
+
+    def _within(self, conversation: str, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        return self._select(MESSAGES, *columns).where(_c.conversation == conversation, _c.removed == false())
+
+    def _count(self, query: Select[*tuple[Any, ...]]) -> int:
+        return int(self._connection.execute(query).scalar_one())

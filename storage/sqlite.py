@@ -1,0 +1,89 @@
+"""Everything that is SQLite's own."""
+
+import contextlib
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, event
+
+from whythread.storage.database import StoreError, engine_for
+
+_BUSY_SECONDS = 60
+
+
+class Sqlite:
+    def __init__(self, path: Path) -> None:
+        self.name = str(path)
+        self.path = path
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+        # The driver's own transactions start too late to make read-then-write safe, so we issue BEGIN ourselves.
+        self._engine = engine_for(
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
+            max_overflow=-1,
+        )
+        event.listen(self._engine, "connect", _configure)
+        # SQLite makes a waiting writer poll, which starves some. Within a process they queue here instead.
+        self._writer = threading.Lock()
+        self._claims: dict[str, threading.Lock] = {}
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextlib.contextmanager
+    def writing(self, space: str) -> Iterator[Connection]:
+        with self._writer, self._engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextlib.contextmanager
+    def holding(self, claim: str, *, wait: bool) -> Iterator[bool]:
+        name = hashlib.sha256(claim.encode()).hexdigest()[:16]
+        among_threads = self._claims.setdefault(name, threading.Lock())
+        with contextlib.ExitStack() as held:
+            if got := among_threads.acquire(blocking=wait):
+                held.callback(among_threads.release)
+                lock = FileLock(self.path.with_name(f"{self.path.name}-locks") / name, timeout=-1 if wait else 0)
+                try:
+                    held.enter_context(lock)
+                except Timeout:
+                    got = False
+            yield got
+
+    def before_migration(self, version: str | None) -> None:
+        if version:
+            copy = self.path.with_name(f"{self.path.name}.format-{version}")
+            copy.unlink(missing_ok=True)
+            self.copy_to(copy)
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+    def copy_to(self, target: Path) -> None:
+        """`VACUUM INTO` copies one moment of a live store, and unlike the backup API leaves deleted remnants out."""
+        target.touch(mode=0o600, exist_ok=False)
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
+
+    def scrub(self) -> None:
+        with self._writer, self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            blocked, _, _ = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
+        if blocked:
+            raise StoreError("the rows are gone, but a reader kept their bytes in the log; run the command again")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    # In WAL mode, only FULL keeps a commit through a power cut.
+    connection.execute("PRAGMA synchronous=FULL")

@@ -1,0 +1,95 @@
+"""The tables. Every key starts with the space. A change here needs a migration in `migrations/versions`."""
+
+from typing import Any
+
+from sqlalchemy import Index, MetaData, PrimaryKeyConstraint, Table, text
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
+
+from whythread.storage import records
+
+metadata = MetaData()
+
+
+class _Table(SQLModel, registry=registry(metadata=metadata)):
+    """A registry of our own, so that a program that embeds whythread keeps SQLModel's for itself."""
+
+    space: str = Field(primary_key=True)
+
+
+def _entity(name: str) -> tuple[Any, ...]:
+    return PrimaryKeyConstraint("space", "id"), Index(f"{name}_by_revision", "space", "revision")
+
+
+class Spaces(_Table, records.SpaceRecord, table=True):
+    pass
+
+
+class Messages(_Table, records.MessageRecord, table=True):
+    __table_args__ = (
+        PrimaryKeyConstraint("space", "number"),
+        Index("messages_by_id", "space", "conversation", "id", unique=True),
+        Index("messages_in_order", "space", "conversation", "removed", "time", "number"),
+        Index("messages_pending", "space", "pending", "time", "number"),
+        Index(
+            "messages_set_aside",
+            "space",
+            sqlite_where=text("fault IS NOT NULL"),
+            postgresql_where=text("fault IS NOT NULL"),
+        ),
+    )
+
+
+class Passages(_Table, table=True):
+    """A message as search sees it. One with no vector has been taken out."""
+
+    __table_args__ = (PrimaryKeyConstraint("space", "number"), Index("passages_by_revision", "space", "revision"))
+
+    number: int = Field(primary_key=True)
+    revision: int
+    vector: bytes | None = None
+    terms: str = ""
+
+
+class Meanings(_Table, table=True):
+    """The vectors of events' texts, by the text's digest. A cache: any row can be made again."""
+
+    __table_args__ = (PrimaryKeyConstraint("space", "digest"),)
+
+    digest: str = Field(primary_key=True)
+    vector: bytes
+    words: bytes
+
+
+class Changes(_Table, records.ChangeRecord, table=True):
+    __table_args__ = (
+        PrimaryKeyConstraint("space", "number"),
+        Index("changes_by_batch", "space", "batch"),
+        Index("changes_by_reverted", "space", "reverts"),
+    )
+
+
+class Dreams(_Table, records.DreamRecord, table=True):
+    __table_args__ = (PrimaryKeyConstraint("space", "number"),)
+
+
+class Threads(_Table, records.ThreadRecord, table=True):
+    __table_args__ = _entity("threads")
+
+
+class Events(_Table, records.EventRecord, table=True):
+    __table_args__ = _entity("events")
+
+
+class Sightings(_Table, records.SightingRecord, table=True):
+    __table_args__ = _entity("sightings")
+
+
+class Summaries(_Table, records.SummaryRecord, table=True):
+    __table_args__ = _entity("summaries")
+
+
+def table_of(record: type[SQLModel]) -> Table:
+    """The table that holds a kind of record."""
+    holder = next(model for model in _Table.__subclasses__() if issubclass(model, record))
+    return metadata.tables[holder.__name__.lower()]

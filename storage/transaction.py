@@ -1,0 +1,59 @@
+"""One transaction on one space."""
+
+import secrets
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, delete
+
+from whythread.storage.dreams import Dreams
+from whythread.storage.entities import Changes, Entities
+from whythread.storage.messages import Messages
+from whythread.storage.queries import Queries
+from whythread.storage.records import SpaceRecord
+from whythread.storage.tables import metadata, table_of
+from whythread.storage.vectors import Vectors
+
+SPACES = table_of(SpaceRecord)
+
+
+class Transaction(Queries):
+    def __init__(self, connection: Connection, space: str) -> None:
+        super().__init__(connection, space)
+        self.messages = Messages(connection, space)
+        self.entities = Entities(connection, space)
+        self.changes = Changes(connection, space)
+        self.vectors = Vectors(connection, space)
+        self.dreams = Dreams(connection, space)
+        self._record: SpaceRecord | None = None
+
+    @property
+    def space(self) -> SpaceRecord:
+        """The space's own row. One that does not exist yet has an empty epoch."""
+        if self._record is None:
+            found = self._records(SpaceRecord, self._select(SPACES))
+            self._record = found[0] if found else SpaceRecord(space=self._space, epoch="", created_at=datetime.now(UTC))
+        return self._record
+
+    def update_space(self, **fields: object) -> None:
+        """The first call makes the space."""
+        self._record = self.space.but(**{"epoch": self.space.epoch or _new_epoch(), **fields})
+        self._upsert(SPACES, [vars(self._record)])
+
+    def advance(self, counter: str, by: int = 1) -> int:
+        """Raise one of the space's counters, and give its new value."""
+        value: int = getattr(self.space, counter) + by
+        self.update_space(**{counter: value})
+        return value
+
+    def start_epoch(self) -> None:
+        self.update_space(epoch=_new_epoch())
+
+    def destroy_space(self) -> None:
+        for table in metadata.tables.values():
+            if "space" in table.c:
+                self._connection.execute(delete(table).where(table.c.space == self._space))
+        self._record = None
+
+
+def _new_epoch() -> str:
+    return secrets.token_hex(8)

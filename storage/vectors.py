@@ -1,0 +1,59 @@
+"""Queries over what is derived for search: messages' passages, and the meanings of events' texts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import delete
+
+from whythread.storage import tables
+from whythread.storage.messages import MESSAGES
+from whythread.storage.queries import Queries, chunks
+
+PASSAGES, MEANINGS = tables.table_of(tables.Passages), tables.table_of(tables.Meanings)
+
+
+class PassageRow(NamedTuple):
+    number: int
+    vector: bytes | None
+    terms: str
+    conversation: str
+    speaker: str
+    role: str
+    time: datetime
+
+
+class Vectors(Queries):
+    def save_passages(self, passages: Mapping[int, tuple[bytes | None, str]], revision: int) -> None:
+        """Takes each message's number to its vector and terms."""
+        rows = (
+            {"number": n, "revision": revision, "vector": vector, "terms": t} for n, (vector, t) in passages.items()
+        )
+        self._upsert(PASSAGES, rows)
+
+    def passages_since(self, revision: int) -> Iterator[PassageRow]:
+        own, said = PASSAGES.c, MESSAGES.c
+        columns = (own.number, own.vector, own.terms, said.conversation, said.speaker, said.role, said.time)
+        query = self._select(PASSAGES, *columns).where(
+            own.revision > revision, said.space == own.space, said.number == own.number
+        )
+        return map(PassageRow._make, self._connection.execute(query))
+
+    def save_meanings(self, meanings: Mapping[str, tuple[bytes, bytes]]) -> None:
+        self._upsert(
+            MEANINGS, ({"digest": d, "vector": vector, "words": words} for d, (vector, words) in meanings.items())
+        )
+
+    def meanings(self, digests: Sequence[str]) -> dict[str, tuple[bytes, bytes]]:
+        query = self._select(MEANINGS, MEANINGS.c.digest, MEANINGS.c.vector, MEANINGS.c.words)
+        queries = (query.where(MEANINGS.c.digest.in_(some)) for some in chunks(digests))
+        return {row.digest: (row.vector, row.words) for query in queries for row in self._connection.execute(query)}
+
+    def sentence_vectors(self, digests: Sequence[str]) -> dict[str, bytes]:
+        query = self._select(MEANINGS, MEANINGS.c.digest, MEANINGS.c.vector)
+        queries = (query.where(MEANINGS.c.digest.in_(some)) for some in chunks(digests))
+        return {row.digest: row.vector for query in queries for row in self._connection.execute(query)}
+
+    def clear(self) -> None:
+        for table in (PASSAGES, MEANINGS):
+            self._connection.execute(delete(table).where(table.c.space == self._space))
