@@ -1,0 +1,141 @@
+"""In-memory search over a space's events and passages, by words and by vectors."""
+
+import math
+import threading
+from array import array
+from bisect import bisect_left
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whythread.detectors.encoder import WIDTH, Floats
+from whythread.detectors.meaning import unpack_vector
+from whythread.storage.vectors import PassageRow
+
+K = TypeVar("K", bound=Hashable)
+
+NO_SLOT = -1
+# BM25's usual saturation, and a mild length penalty: in chat, a long message is seldom mere padding.
+_K1, _B = 1.2, 0.4
+
+
+class Index(Generic[K]):
+    """Rows only ever get added: one that changes dies, and returns in a new slot. Hold `lock` to use it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.revision = 0
+        self.keys: list[K] = []
+        self.slots: dict[K, int] = {}
+        self._vectors = np.zeros((0, WIDTH), np.float32)
+        self._lengths = array("f")
+        self._alive = array("b")
+        self._postings: dict[str, array[int]] = {}
+
+    @property
+    def alive(self) -> NDArray[np.bool_]:
+        return np.array(self._alive, bool)
+
+    @property
+    def lengths(self) -> Floats:
+        return np.array(self._lengths)
+
+    def put(self, key: K, vector: Floats, terms: Collection[str]) -> int:
+        self.drop(key)
+        slot = self.slots[key] = len(self.keys)
+        if slot == len(self._vectors):
+            self._vectors.resize((slot + slot // 8 + 16, WIDTH), refcheck=False)
+        self._vectors[slot] = vector
+        self.keys.append(key)
+        self._lengths.append(len(terms))
+        self._alive.append(True)
+        for term in terms:
+            self._postings.setdefault(term, array("i")).append(slot)
+        return slot
+
+    def drop(self, key: K) -> None:
+        if key in self.slots:
+            self._alive[self.slots.pop(key)] = False
+
+    def cosines(self, vector: Floats) -> Floats:
+        return self._vectors[: len(self.keys)] @ vector.astype(np.float32)
+
+    def word_scores(self, words: Iterable[Collection[str]]) -> Floats:
+        """BM25, where each word is given as its stems and counts once."""
+        scores = np.zeros(len(self.keys), np.float32)
+        for stems in words:
+            found = [np.array(self._postings[stem]) for stem in stems if stem in self._postings]
+            if found:
+                slots = np.unique(np.concatenate(found)) if len(found) > 1 else found[0]
+                scores[slots] += math.log(1 + (len(self.keys) - len(slots) + 0.5) / (len(slots) + 0.5))
+        lengths = self.lengths
+        relative = lengths / max(lengths.mean(), 1) if len(lengths) else lengths
+        return scores * (_K1 + 1) / (1 + _K1 * (1 - _B + _B * relative))
+
+    def best(self, scores: Floats, count: int, among: NDArray[np.bool_]) -> list[K]:
+        slots = np.flatnonzero(among)
+        if len(slots) > count:
+            slots = slots[np.argpartition(-scores[slots], count)[:count]]
+        return [self.keys[slot] for slot in slots[np.argsort(-scores[slots], kind="stable")]]
+
+
+class EventIndex(Index[str]):
+    def __init__(self) -> None:
+        super().__init__()
+        # The digest of the text that each event was indexed by.
+        self.digests: dict[str, str] = {}
+        self.times = array("d")
+
+
+class PassageIndex(Index[int]):
+    """Knows also who said each passage, when, and what was said just before and after."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.times = array("d")
+        self.before, self.after = array("i"), array("i")
+        self.speakers: dict[str, int] = {}
+        self.conversations: dict[str, int] = {}
+        self.speaker_of, self.conversation_of = array("i"), array("i")
+        self.by_person = array("b")
+        self._order: dict[int, list[tuple[float, int, int]]] = {}
+
+    def take(self, row: PassageRow) -> None:
+        if row.number in self.slots:
+            self._unlink(row.number)
+            self.drop(row.number)
+        if row.vector is None:
+            return
+        slot = self.put(row.number, unpack_vector(row.vector), row.terms.split())
+        self.times.append(row.time.timestamp())
+        self.speaker_of.append(self.speakers.setdefault(row.speaker, len(self.speakers)))
+        self.conversation_of.append(self.conversations.setdefault(row.conversation, len(self.conversations)))
+        self.by_person.append(row.role == "user")
+        self.before.append(NO_SLOT)
+        self.after.append(NO_SLOT)
+        order, entry = self._order.setdefault(self.conversation_of[slot], []), (self.times[slot], row.number, slot)
+        place = bisect_left(order, entry)
+        order.insert(place, entry)
+        self._join(order, place)
+        self._join(order, place + 1)
+
+    def _unlink(self, number: int) -> None:
+        slot = self.slots[number]
+        order = self._order[self.conversation_of[slot]]
+        place = bisect_left(order, (self.times[slot], number, slot))
+        del order[place]
+        self._join(order, place)
+
+    def _join(self, order: Sequence[tuple[float, int, int]], place: int) -> None:
+        """Make neighbours of the passages on either side of a place in their conversation."""
+        first, second = (order[n][2] if 0 <= n < len(order) else NO_SLOT for n in (place - 1, place))
+        if first != NO_SLOT:
+            self.after[first] = second
+        if second != NO_SLOT:
+            self.before[second] = first
+
+
+def standardised(scores: Floats) -> Floats:
+    return (scores - scores.mean()) / max(float(scores.std()), 1e-6) if len(scores) else scores

@@ -1,0 +1,88 @@
+"""Stores messages, and notes which parts of their conversations have to be read."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from whythread.detectors.encoder_files import ENCODER_ID
+from whythread.detectors.windows import AFTER, BEFORE
+from whythread.storage.records import Entry, MessageRecord, ToolCall
+from whythread.storage.transaction import Transaction
+from whythread.threads.requests import NewMessage
+from whythread.threads.scope import Scope
+from whythread.threads.views import Receipt
+
+CONTENT = ("speaker", "person", "role", "time", "undated", "text", "tool_calls")
+
+
+def add(scope: Scope, messages: Sequence[NewMessage]) -> Receipt:
+    """All or none are stored, and on disk when this returns. A known id with new content is an edit."""
+    with scope.writing() as transaction:
+        known = _known(transaction, messages)
+        stored, now, last = known.copy(), datetime.now(UTC), transaction.space.last_message
+        accepted = 0
+        for message in messages:
+            old = known.get((message.conversation, message.id))
+            fields = _content(message, old, now)
+            if old and not old.removed and all(getattr(old, name) == value for name, value in fields.items()):
+                continue
+            accepted += 1
+            last += not old
+            fresh = MessageRecord(number=last, conversation=message.conversation, id=message.id, **fields)
+            known[fresh.conversation, fresh.id] = (
+                fresh.but(number=old.number, version=old.version + 1) if old else fresh
+            )
+        if changed := [(stored.get(key), new) for key, new in known.items() if new is not stored.get(key)]:
+            transaction.update_space(last_message=last, encoder=transaction.space.encoder or ENCODER_ID)
+            scope.log(
+                transaction, f"add {len(changed)} message{'s' * (len(changed) > 1)}", rewrite(transaction, changed)
+            )
+    scope.core.arrivals.set()
+    return Receipt(accepted=accepted, duplicates=len(messages) - accepted)
+
+
+def rewrite(transaction: Transaction, changed: Sequence[tuple[MessageRecord | None, MessageRecord]]) -> list[Entry]:
+    """Save messages, given before and after, and mark for reading every window that they show in or have shifted."""
+    transaction.messages.save([new.but(pending=not new.removed, fault=None) for _, new in changed])
+    shifted: dict[str, MessageRecord] = {}
+    for old, new in changed:
+        if old and (old.time, old.removed) == (new.time, new.removed):
+            place = transaction.messages.place_of(new)
+            transaction.messages.mark_pending(new.conversation, max(place - AFTER, 0), place + BEFORE + 1)
+        else:
+            rivals = (message for message in (old, new, shifted.get(new.conversation)) if message)
+            shifted[new.conversation] = min(rivals, key=lambda message: (message.time, message.number))
+    for conversation, first in shifted.items():
+        transaction.messages.mark_pending(conversation, max(transaction.messages.place_of(first) - AFTER, 0))
+    if gone := {new.number: (None, "") for _, new in changed if new.removed}:
+        transaction.vectors.save_passages(gone, transaction.advance("passage_revision"))
+    return [_entry(old, new) for old, new in changed]
+
+
+def _known(transaction: Transaction, messages: Iterable[NewMessage]) -> dict[tuple[str, str], MessageRecord]:
+    ids: dict[str, list[str]] = {}
+    for message in messages:
+        ids.setdefault(message.conversation, []).append(message.id)
+    found = (old for conversation, own in ids.items() for old in transaction.messages.by_id(conversation, own).values())
+    return {(old.conversation, old.id): old for old in found}
+
+
+def _content(message: NewMessage, old: MessageRecord | None, now: datetime) -> dict[str, Any]:
+    """What a resent message leaves out, it does not take away."""
+    calls = tuple(ToolCall(**vars(call)) for call in message.tool_calls or ())
+    return {
+        "speaker": message.speaker,
+        "person": message.person or (old.person if old else None),
+        "role": message.role,
+        "time": message.time or (old.time if old else now),
+        "undated": message.time is None and (not old or old.undated),
+        "text": message.text,
+        "tool_calls": old.tool_calls if old and message.tool_calls is None else calls,
+    }
+
+
+def _entry(old: MessageRecord | None, new: MessageRecord) -> Entry:
+    """The history keeps a message's content only where an edit replaces it: otherwise its own row has it."""
+    kept = {"conversation", "id", *(name for name in CONTENT if old and getattr(old, name) != getattr(new, name))}
+    before, after = (m.model_dump(mode="json", include=kept) if m and not m.removed else None for m in (old, new))
+    return Entry(kind="message", id=str(new.number), before=before, after=after)

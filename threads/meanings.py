@@ -1,0 +1,77 @@
+"""The meanings of events' texts: from memory, else from the store, else from the encoder."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from whythread.detectors.encoder import Floats
+from whythread.detectors.encoder_files import ENCODER_ID
+from whythread.detectors.findings import Gist
+from whythread.detectors.meaning import Meaning, unpack_vector
+from whythread.detectors.profile import Profile, profiles
+from whythread.storage.records import EventRecord
+from whythread.threads.gists import gist_of
+from whythread.threads.ledger import Ledger
+from whythread.threads.scope import Scope
+
+# A few thousand events' worth, some 60 MB.
+_REMEMBERED = 12_000
+_ENCODED_AT_ONCE = 256
+
+_memory: OrderedDict[tuple[str, str], Meaning] = OrderedDict()
+_lock = threading.Lock()
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=10).hexdigest()
+
+
+def profiles_of(scope: Scope, ledger: Ledger, events: Sequence[EventRecord]) -> list[Profile]:
+    return profiles_of_gists(scope, ledger, [gist_of(event, ledger.threads.get(event.thread)) for event in events])
+
+
+def profiles_of_gists(scope: Scope, ledger: Ledger, gists: Sequence[Gist]) -> list[Profile]:
+    return profiles(gists, lambda texts: meanings_of(scope, ledger, texts))
+
+
+def meanings_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning]:
+    with _lock:
+        known = {text: _memory.pop((ledger.epoch, text)) for text in set(texts) if (ledger.epoch, text) in _memory}
+        _memory.update({(ledger.epoch, text): meaning for text, meaning in known.items()})
+    if missing := {_key(text): text for text in texts if text not in known}:
+        with scope.reading() as transaction:
+            stored = transaction.vectors.meanings(list(missing))
+        found = [Meaning.unpack(missing[key], *packed) for key, packed in stored.items()]
+        found += _encoded(scope, ledger, [text for key, text in missing.items() if key not in stored])
+        known |= {meaning.text: meaning for meaning in found}
+        with _lock:
+            _memory.update({(ledger.epoch, meaning.text): meaning for meaning in found})
+            while len(_memory) > _REMEMBERED:
+                _memory.popitem(last=False)
+    return [known[text] for text in texts]
+
+
+def vectors_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Floats]:
+    """Sentence vectors alone, which for a whole space are a twentieth of the reading."""
+    with scope.reading() as transaction:
+        stored = transaction.vectors.sentence_vectors([_key(text) for text in texts])
+    known = {text: unpack_vector(stored[key]) for text in texts if (key := _key(text)) in stored}
+    missing = [text for text in dict.fromkeys(texts) if text not in known]
+    for start in range(0, len(missing), _ENCODED_AT_ONCE):
+        known |= {m.text: m.vector for m in meanings_of(scope, ledger, missing[start : start + _ENCODED_AT_ONCE])}
+    return [known[text] for text in texts]
+
+
+def _encoded(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning]:
+    if not texts:
+        return []
+    meanings = [Meaning.of(encoded) for encoded in scope.models.encoder.encode_all(texts)]
+    with scope.writing() as transaction:
+        if ledger.epoch and transaction.space.epoch == ledger.epoch:
+            transaction.vectors.save_meanings({_key(meaning.text): meaning.pack() for meaning in meanings})
+    return meanings
+
+
+def _key(text: str) -> str:
+    return digest(ENCODER_ID, text)

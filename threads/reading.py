@@ -1,0 +1,164 @@
+"""Reads what is new in conversations with the local detector, a window at a time, oldest first."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from whythread.detectors.encoder import unit
+from whythread.detectors.encoder_files import ENCODER_ID
+from whythread.detectors.findings import Role, Turn
+from whythread.detectors.local import Report
+from whythread.detectors.meaning import pack_vector
+from whythread.detectors.prose import SEGMENT_CHARS
+from whythread.detectors.windows import window_at
+from whythread.detectors.words import terms
+from whythread.storage.records import MessageRecord
+from whythread.storage.transaction import Transaction
+from whythread.threads import recurrence, sightings
+from whythread.threads.errors import Unavailable, WhythreadError
+from whythread.threads.ledger import Draft
+from whythread.threads.scope import Scope, is_current
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Messages in a row. Those at the places in `core` are reported on; the others are context."""
+
+    messages: list[MessageRecord]
+    core: range
+
+    @property
+    def own(self) -> list[MessageRecord]:
+        return self.messages[self.core.start : self.core.stop]
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [Turn(m.speaker, cast("Role", m.role), "" if m.fault else m.text) for m in self.messages]
+
+    @property
+    def fingerprint(self) -> list[tuple[int, int]]:
+        return [(message.number, message.version) for message in self.messages]
+
+
+def catch_up(
+    scope: Scope, conversations: Collection[str] | None = None, progress: Callable[[int], None] | None = None
+) -> None:
+    """Read to the end. `progress` is told how many messages are left."""
+    renew_vectors(scope)
+    while read_next(scope, conversations):
+        if progress:
+            progress(backlog(scope))
+
+
+def catch_up_if_possible(scope: Scope) -> None:
+    """For work that stands on its own: without the encoder, the messages go on waiting."""
+    with contextlib.suppress(Unavailable):
+        catch_up(scope)
+
+
+def backlog(scope: Scope) -> int:
+    with scope.reading() as transaction:
+        return transaction.messages.count_pending()
+
+
+def read_next(scope: Scope, conversations: Collection[str] | None = None, *, wait: bool = True) -> bool:
+    """Read one window, and say whether there was one. Without `wait`, a space that another is reading has none."""
+    with scope.holding("reading", wait=wait) as got:
+        if not got:
+            return False
+        with scope.reading() as transaction:
+            first = transaction.messages.first_pending(conversations)
+            stretch = _window_of(transaction, first) if first else None
+        if stretch:
+            _read(scope.acting_as("local detector", "detection"), stretch)
+        return stretch is not None
+
+
+def renew_vectors(scope: Scope) -> None:
+    """Vectors from another encoder cannot be compared with ours, so everything is read again."""
+    with scope.reading() as transaction:
+        if transaction.space.encoder in (None, ENCODER_ID):
+            return
+    with scope.writing() as transaction:
+        transaction.vectors.clear()
+        transaction.messages.mark_all_pending()
+        transaction.update_space(encoder=ENCODER_ID)
+        transaction.start_epoch()
+
+
+def _window_of(transaction: Transaction, message: MessageRecord) -> Stretch:
+    window = window_at(transaction.messages.place_of(message), transaction.messages.count(message.conversation))
+    messages = transaction.messages.stretch(message.conversation, window.start, window.stop)
+    return Stretch(messages, range(window.core.start - window.start, window.core.stop - window.start))
+
+
+def _read(scope: Scope, stretch: Stretch) -> None:
+    try:
+        _report_on(scope, stretch)
+    except WhythreadError:
+        raise
+    except Exception as error:
+        _set_aside(scope, stretch, error)
+
+
+def _report_on(scope: Scope, stretch: Stretch) -> None:
+    """The models run outside the transaction, so it writes only if neither the window nor the ledger has moved."""
+    report = scope.models.detector.read(stretch.turns, stretch.core)
+    passages = _passages(scope, stretch, report)
+    while True:
+        draft = Draft(scope.ledger())
+        sightings.reconcile(scope, draft, stretch.own, sightings.bind(report.findings, stretch.messages, "local"))
+        recurrence.follow(scope, draft, stretch.own, [(stretch.messages[r.turn], r) for r in report.remarks])
+        with scope.writing() as transaction:
+            if _window_of(transaction, stretch.own[0]).fingerprint != stretch.fingerprint:
+                return
+            if is_current(transaction, draft):
+                unsettled = sightings.drop_orphans(transaction, draft)
+                scope.save(transaction, draft, f"read {stretch.own[0].conversation}")
+                transaction.vectors.save_passages(passages, transaction.advance("passage_revision"))
+                transaction.messages.mark([message.number for message in stretch.own], pending=False)
+                transaction.messages.mark(unsettled, pending=True)
+                return
+
+
+def _passages(scope: Scope, stretch: Stretch, report: Report) -> dict[int, tuple[bytes | None, str]]:
+    """A message's vector is the mean over its own words. One with none, such as a code block, goes by its opening."""
+    passages: dict[int, tuple[bytes | None, str]] = {}
+    for turn in stretch.core:
+        message = stretch.messages[turn]
+        if message.pending and message.text.strip() and not message.fault:
+            vectors = [remark.meaning.vector for remark in report.remarks if remark.turn == turn]
+            vectors = vectors or [scope.models.encoder.encode(message.text[:SEGMENT_CHARS]).vector]
+            passages[message.number] = (
+                pack_vector(unit(np.mean(vectors, axis=0))),
+                " ".join(sorted(terms(message.text))),
+            )
+        elif message.pending:
+            passages[message.number] = (None, "")
+    return passages
+
+
+def _set_aside(scope: Scope, stretch: Stretch, error: Exception) -> None:
+    """Find the messages that break the detector, so that the queue can move on without them."""
+    suspects = [message for message in stretch.messages if not message.fault]
+    if not suspects:
+        raise error
+    # Where none breaks it alone, the newest is the likeliest cause.
+    numbers = [m.number for m in suspects if _breaks(scope, m)] or [max(message.number for message in suspects)]
+    log.error("messages set aside", extra={"space": scope.space, "numbers": numbers}, exc_info=error)
+    with scope.writing() as transaction:
+        transaction.messages.mark(numbers, fault=type(error).__name__)
+
+
+def _breaks(scope: Scope, message: MessageRecord) -> bool:
+    try:
+        scope.models.detector.read(Stretch([message], range(1)).turns)
+    except Exception:  # noqa: BLE001
+        return True
+    return False

@@ -1,0 +1,84 @@
+"""Keeps the events that rest on some messages in step with what a detector now finds there."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from whythread.detectors import dates
+from whythread.detectors.findings import Finding
+from whythread.storage.records import EventRecord, Evidence, MessageRecord, SightingRecord
+from whythread.storage.transaction import Transaction
+from whythread.threads.ledger import Draft
+from whythread.threads.meanings import digest
+from whythread.threads.placing import Found, place
+from whythread.threads.scope import Scope
+
+
+def bind(findings: Iterable[Finding], messages: Sequence[MessageRecord], detector: str) -> list[Found]:
+    """Tie each finding to the messages that its turns stand for."""
+    bound: list[Found] = []
+    seen: Counter[int] = Counter()
+    for exact in sorted(findings, key=lambda finding: finding.turn):
+        # Each later message moves the chances a little. Rounded, they make a new reading only when they matter.
+        finding = dataclasses.replace(exact, confidence=round(exact.confidence, 1), replaces=round(exact.replaces, 1))
+        message = messages[finding.turn]
+        evidence = tuple(
+            Evidence(conversation=cited.conversation, message=cited.id, speaker=cited.speaker, quote=quote.text)
+            for quote in finding.quotes
+            for cited in [messages[quote.turn]]
+        )
+        seen[finding.turn] += 1
+        sighting = SightingRecord(
+            id=digest(message.conversation, message.id, seen[finding.turn]),
+            event="",
+            role="origin",
+            conversation=message.conversation,
+            message=message.id,
+            at=message.time,
+            detector=detector,
+            digest=digest(dataclasses.replace(finding, quotes=()), evidence, message.time, message.undated),
+            evidence=evidence,
+        )
+        happened_at = message.time if message.undated else dates.resolve(finding.dated_by, message.time)
+        bound.append(Found(finding, sighting, happened_at, message.undated))
+    return bound
+
+
+def reconcile(scope: Scope, draft: Draft, messages: Sequence[MessageRecord], found: Sequence[Found]) -> None:
+    """From the first finding that differs on, take the old ones back and place the new, as a first reading would.
+
+    An event keeps its id through this, and one that a person has corrected or removed stays as they left it.
+    """
+    stored = {s.id: s for m in messages for s in draft.sightings_at(m.conversation, m.id) if s.role != "mention"}
+    waiting = list(found)
+    while waiting and (old := stored.get(waiting[0].sighting.id)) and old.digest == waiting[0].sighting.digest:
+        del stored[waiting.pop(0).sighting.id]
+    withdrawn = {id_: withdraw(draft, sighting) for id_, sighting in stored.items() if not _judged(draft, sighting)}
+    for one in waiting:
+        if one.sighting.id not in stored or one.sighting.id in withdrawn:
+            place(scope, draft, one, withdrawn.get(one.sighting.id))
+
+
+def withdraw(draft: Draft, sighting: SightingRecord) -> EventRecord | None:
+    """Take a sighting back, and give the event that went with it."""
+    draft.remove(sighting)
+    event = draft.events.get(sighting.event)
+    if sighting.role != "origin" or not event or event.corrected:
+        return None
+    draft.remove(event)
+    return event
+
+
+def drop_orphans(transaction: Transaction, draft: Draft) -> list[int]:
+    """When an event goes, its retellings lose their home. Gives their messages, which have to be read again."""
+    gone = [after.id for _, after in draft.differences(EventRecord) if after.removed]
+    orphans = [sighting for event in gone for sighting in draft.sightings_of(event) if sighting.role != "origin"]
+    for sighting in orphans:
+        draft.remove(sighting)
+    retold = (transaction.messages.by_id(s.conversation, [s.message]) for s in orphans if s.role == "retelling")
+    return [message.number for found in retold for message in found.values() if not message.removed]
+
+
+def _judged(draft: Draft, sighting: SightingRecord) -> bool:
+    event = draft.events.get(sighting.event)
+    return sighting.role == "origin" and (event is None or event.corrected)

@@ -1,0 +1,55 @@
+"""Decides what a new decision supersedes, and what supersedes it. Sharing a topic is not enough."""
+
+from whythread.detectors.profile import Profile
+from whythread.detectors.words import same_name
+from whythread.storage.records import EventRecord
+from whythread.threads import graph, standing
+from whythread.threads.ledger import Draft, in_time
+from whythread.threads.scope import Scope
+from whythread.threads.shortlist import Candidate, candidates
+
+# Chosen on the held-out corpus files. Below it both decisions stand.
+SUPERSEDES = 0.45
+_RIVALS = 12
+
+
+def link(scope: Scope, draft: Draft, event: EventRecord, profile: Profile) -> None:
+    """Order is by when things happened: a decision that arrives late may be superseded at once, and undoes nothing."""
+    if event.kind not in standing.SETTLING or event.undated:
+        return
+    if replaced := _replaced_by(scope, draft, Candidate(event, profile), _standing_before(draft, event)):
+        _supersede(draft, event, replaced)
+    later = [e for e in draft.events_of(event.thread) if in_time(e) > in_time(event) and _may_be_linked(e)]
+    for candidate in candidates(scope, draft, later[:_RIVALS]):
+        rivals = [*(e for e in _standing_before(draft, candidate.event) if e.id != event.id), event]
+        if _replaced_by(scope, draft, candidate, rivals) is event:
+            _supersede(draft, candidate.event, event)
+            return
+
+
+def chances(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> list[float]:
+    conversation = new.event.evidence[0].conversation if new.event.evidence else None
+    nearby = [any(cited.conversation == conversation for cited in rival.evidence[:1]) for rival in rivals]
+    profiles = [rival.profile for rival in candidates(scope, draft, rivals)]
+    return scope.models.linker.supersedes(new.profile, profiles, replaces=new.event.replaces, nearby=nearby)
+
+
+def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
+    rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
+    scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
+    chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return rival if chance >= SUPERSEDES else None
+
+
+def _standing_before(draft: Draft, event: EventRecord) -> list[EventRecord]:
+    held = standing.holding(draft, event.thread, event.happened_at)
+    return [other for other in held if in_time(other) < in_time(event) and not other.undated][-_RIVALS:]
+
+
+def _may_be_linked(event: EventRecord) -> bool:
+    return event.kind in standing.SETTLING and not event.undated and not event.corrected
+
+
+def _supersede(draft: Draft, new: EventRecord, old: EventRecord) -> None:
+    if not graph.leads_to(draft, old.id, new.id):
+        draft.put(new.but(supersedes=(*new.supersedes, old.id)))

@@ -1,0 +1,174 @@
+"""What callers get back, through every door."""
+
+from datetime import date, datetime
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from whythread.detectors.findings import Kind, Role
+
+T = TypeVar("T")
+
+EventStatus = Literal["active", "superseded", "retracted"]
+ThreadStatus = Literal["candidate", "open", "dormant", "closed", "merged"]
+Period = Literal["day", "week", "month", "year"]
+
+
+class View(BaseModel):
+    model_config = ConfigDict(frozen=True, from_attributes=True, defer_build=True)
+
+
+class Page(View, Generic[T]):
+    items: list[T]
+    next: str | None
+
+
+class RejectedOption(View):
+    option: str
+    reason: str | None
+
+
+class Evidence(View):
+    conversation: str
+    message: str
+    speaker: str
+    quote: str
+
+
+class Event(View):
+    id: str
+    thread: str
+    kind: Kind
+    status: EventStatus
+    version: int
+    statement: str
+    choice: str | None
+    rationale: str | None
+    rejected: list[RejectedOption]
+    revisit_if: str | None
+    failed: bool | None
+    supersedes: list[str]
+    superseded_by: list[str]
+    depends_on: list[str]
+    outcome_of: list[str]
+    relates_to: list[str]
+    happened_at: datetime
+    undated: bool
+    recorded_at: datetime
+    restated_at: datetime | None
+    author: str | None
+    origin: str
+    confidence: float
+    confirmed: bool
+    evidence: list[Evidence]
+
+
+class RuledOut(View):
+    event: str
+    option: str
+    reason: str | None
+
+
+class Summary(View):
+    id: str
+    period: Period
+    first_day: date
+    last_day: date
+    text: str
+    covers: list[str]
+
+
+class Thread(View):
+    id: str
+    title: str
+    status: ThreadStatus
+    version: int
+    holds: list[str]
+    event_count: int
+    first_at: datetime
+    last_at: datetime
+    merged_into: str | None
+
+
+class Timeline(Thread):
+    """A thread with everything on it, oldest first."""
+
+    ruled_out: list[RuledOut]
+    events: list[Event]
+    summaries: list[Summary]
+
+
+class Message(View):
+    conversation: str
+    id: str
+    speaker: str
+    role: Role
+    time: datetime
+    undated: bool
+    text: str
+
+
+class Recall(View):
+    answered: bool
+    events: list[Event]
+    passages: list[Message]
+    context: str
+    in_context: list[str]
+
+
+class Receipt(View):
+    accepted: int
+    duplicates: int
+
+
+class Imported(View):
+    """`batch` is what `revert` takes to undo the import. It is None where nothing was new."""
+
+    messages: int
+    events: int
+    accepted: int
+    duplicates: int
+    skipped: int
+    problems: list[str]
+    batch: str | None
+
+
+class Difference(View):
+    kind: str
+    id: str
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+class Change(View):
+    id: str
+    at: datetime
+    who: str
+    source: str
+    action: str
+    batch: str | None
+    reverts: str | None
+    reverted_by: str | None
+    entries: list[Difference]
+
+
+class Reverted(View):
+    changes: list[Change]
+
+
+class DreamReport(View):
+    id: str
+    started_at: datetime
+    now: datetime
+    status: Literal["done", "failed"]
+    text: str
+    summaries: int = 0
+    dormant: int = 0
+    failures: list[str] = []
+    batch: str | None = None
+
+
+class Health(View):
+    status: Literal["ok", "degraded"]
+    backlog: int
+    problems: list[str]

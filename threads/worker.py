@@ -1,0 +1,103 @@
+"""The service's background work: reading new messages, and dreaming each night."""
+
+import logging
+import threading
+from collections.abc import Callable
+from datetime import datetime, time, timedelta
+
+from whythread.threads import reading, views
+from whythread.threads.dream import dream
+from whythread.threads.errors import Unavailable
+from whythread.threads.models import load_models
+from whythread.threads.requests import DreamRequest
+from whythread.threads.scope import Core, Scope
+
+log = logging.getLogger(__name__)
+
+# Another process may add messages, and cannot wake us.
+_POLL_SECONDS = 2
+_NIGHT_POLL_SECONDS = 60
+_RETRY_SECONDS = 30
+
+
+class Worker:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._stopping = threading.Event()
+        self._problems: dict[str, str] = {}
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        """Returns once the models are loaded, or are known to be missing."""
+        self._attempt("reading", self._warm_up)
+        jobs: dict[str, Callable[[], None]] = {"reading": self._read, "dreaming": self._dream}
+        self._threads = [
+            threading.Thread(target=self._repeat, args=job, name=job[0], daemon=True) for job in jobs.items()
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self, patience: float = 10) -> None:
+        """Work that outlasts our patience is cut off with the process, which it is built to survive."""
+        self._stopping.set()
+        self._core.arrivals.set()
+        for thread in self._threads:
+            thread.join(patience / len(self._threads))
+
+    def health(self) -> views.Health:
+        backlog = sum(reading.backlog(self._scope(space)) for space in self._core.spaces(pending=True))
+        problems = list(self._problems.values())
+        return views.Health(status="degraded" if problems else "ok", backlog=backlog, problems=problems)
+
+    def _repeat(self, name: str, job: Callable[[], None]) -> None:
+        while not self._stopping.is_set():
+            if not self._attempt(name, job):
+                self._stopping.wait(_RETRY_SECONDS)
+
+    def _attempt(self, name: str, job: Callable[[], None]) -> bool:
+        try:
+            job()
+        except Unavailable as error:
+            log.warning("%s waits: %s", name, error)
+            self._problems[name] = str(error)
+        except Exception as error:
+            log.exception("%s failed", name)
+            self._problems[name] = f"{name} failed with {type(error).__name__}; see the log"
+        else:
+            self._problems.pop(name, None)
+        return name not in self._problems
+
+    def _warm_up(self) -> None:
+        for space in self._core.spaces():
+            reading.renew_vectors(self._scope(space))
+        load_models(self._core.settings)
+
+    def _read(self) -> None:
+        """A window from each space in turn, so that one large import starves no other space."""
+        load_models(self._core.settings)
+        self._core.arrivals.clear()
+        read = [reading.read_next(self._scope(space), wait=False) for space in self._core.spaces(pending=True)]
+        if not any(read) and not self._stopping.is_set():
+            self._core.arrivals.wait(_POLL_SECONDS)
+
+    def _dream(self) -> None:
+        for space in self._core.spaces():
+            if not self._stopping.is_set():
+                dream_if_due(self._scope(space), datetime.now().astimezone())
+        self._stopping.wait(_NIGHT_POLL_SECONDS)
+
+    def _scope(self, space: str) -> Scope:
+        return self._core.scope(space, who="whythread", source="worker")
+
+
+def dream_if_due(scope: Scope, now: datetime) -> views.DreamReport | None:
+    """A space is due when the night's hour has passed since it last dreamt, so a missed night is caught up."""
+    hour = scope.core.settings.dream_at
+    if not isinstance(hour, time):
+        return None
+    tonight = datetime.combine(now.date(), hour, hour.tzinfo or now.tzinfo)
+    last_night = tonight if tonight <= now else tonight - timedelta(days=1)
+    with scope.holding("night", wait=False) as got:
+        with scope.reading() as transaction:
+            last = next((record.started_at for record in transaction.dreams.latest(1)), transaction.space.created_at)
+        return dream(scope, DreamRequest()) if got and last < last_night else None
