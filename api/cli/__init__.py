@@ -1,0 +1,37 @@
+"""The command line. Commands import what they use inside their bodies, so that `--help` is quick."""
+
+from typing import Any
+
+import click
+
+from whythread.api.cli import asking, changing, running
+from whythread.threads.errors import WhythreadError
+
+
+class _Failure(click.ClickException):
+    # 1 is kept for an answer: `check` has found a conflict.
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except WhythreadError as error:
+            raise _Failure("".join(c if c.isprintable() else " " for c in str(error))) from None
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="whythread")
+def main() -> None:
+    """Remembers why things were decided, what was turned down, and when to think again.
+
+    Start with `whythread import chat.txt`, then ask `whythread why "…"`.
+    """
+
+
+for _command in (*asking.COMMANDS, *changing.COMMANDS, *running.COMMANDS):
+    main.add_command(_command)

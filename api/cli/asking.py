@@ -1,0 +1,57 @@
+"""The commands that read."""
+
+from typing import Any
+
+import click
+
+from whythread.api.cli.session import Session, with_session
+
+as_of_option = click.option("--as-of", metavar="DATE", help="Show what held on this date.")
+
+
+@click.command()
+@click.option("--status", type=click.Choice(["candidate", "open", "dormant", "closed", "merged"]), help="Only these.")
+@with_session
+def threads(session: Session, status: Any) -> None:
+    """List the topics, the most recently active first."""
+    from whythread.api.cli import render
+
+    session.tell_all(session.caught_up().threads(status=status), render.threads)
+
+
+@click.command()
+@click.argument("thread", nargs=-1, required=True)
+@click.option("--all", "unfolded", is_flag=True, help="Show old events in place of their summaries.")
+@as_of_option
+@with_session
+def show(session: Session, thread: tuple[str, ...], unfolded: bool, as_of: str | None) -> None:
+    """Print a thread's timeline. THREAD is its id, its title, or a part of that."""
+    from whythread.api.cli import render
+
+    timeline = session.caught_up().show(" ".join(thread), as_of=as_of)
+    session.tell(timeline, lambda reply: render.timeline(reply, unfolded=unfolded))
+
+
+@click.command()
+@click.argument("question", nargs=-1, required=True)
+@as_of_option
+@with_session
+def why(session: Session, question: tuple[str, ...], as_of: str | None) -> None:
+    """Ask why something was decided."""
+    from whythread.api.cli import render
+
+    session.tell(session.caught_up().why(" ".join(question), as_of=as_of), render.answer)
+
+
+@click.command()
+@click.option("--limit", default=20, type=click.IntRange(1), show_default=True, help="How many changes to list.")
+@click.option("--batch", metavar="ID", help="Only the changes of one import or dream.")
+@with_session
+def history(session: Session, limit: int, batch: str | None) -> None:
+    """List the latest changes: who, when, from where, and what."""
+    from whythread.api.cli import render
+
+    session.tell_all(session.space.history(limit=limit, batch=batch), render.changes)
+
+
+COMMANDS = (threads, show, why, history)

@@ -1,0 +1,73 @@
+"""The commands that write."""
+
+from typing import Any
+
+import click
+
+from whythread.api.cli.session import Session, with_session
+
+_KINDS = click.Choice(["decision", "rejection", "attempt", "outcome", "note"])
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--date", metavar="DATE", help="When a chat that has no dates took place.")
+@with_session
+def import_(session: Session, files: tuple[str, ...], date: str | None) -> None:
+    """Read chats, and find their decisions. Importing a file again adds only what is new."""
+    from whythread.api.cli import render
+    from whythread.api.cli.progress import progress_bar
+
+    with progress_bar() as progress:
+        result = session.space.import_(*files, date=date, progress=progress)
+    session.tell(result, render.imported)
+
+
+@click.command()
+@click.argument("statement", nargs=-1, required=True)
+@click.option("--topic", help="The thread's title. Without it, the event joins the thread that it fits.")
+@click.option("--kind", type=_KINDS, help="By default, a decision.")
+@click.option("--choice", help="What was chosen or tried.")
+@click.option("--why", "--rationale", "rationale", help="The reason for it.")
+@click.option("--rejected", multiple=True, metavar='"OPTION: REASON"', help="What was turned down. May be repeated.")
+@click.option("--revisit-if", help="When to think again.")
+@click.option("--failed", is_flag=True, default=None, help="The attempt turned out badly.")
+@click.option("--supersedes", multiple=True, metavar="EVENT", help="The id of a decision that this one replaces.")
+@click.option("--depends-on", multiple=True, metavar="EVENT", help="The id of a decision that this one rests on.")
+@click.option("--date", "happened_at", metavar="DATE", help="When it happened. By default, now.")
+@click.option("--author", help="Who decided.")
+@with_session
+def record(session: Session, statement: tuple[str, ...], rejected: tuple[str, ...], **options: Any) -> None:
+    """Record a decision, or another event. With no --choice or --rejected, they are read from the statement."""
+    from whythread.api.cli import render
+
+    fields = {name: value for name, value in options.items() if value}
+    if rejected:
+        pairs = (one.partition(": ") for one in rejected)
+        fields["rejected"] = [{"option": option, "reason": reason} for option, _, reason in pairs]
+    infer = not rejected and not options["choice"] and options["kind"] in (None, "decision", "rejection")
+    event = session.space.record(" ".join(statement), infer=infer, **fields)
+    session.tell(event, lambda reply: render.events([reply]))
+
+
+@click.command("open")
+@click.argument("title", nargs=-1, required=True)
+@with_session
+def open_(session: Session, title: tuple[str, ...]) -> None:
+    """Open a thread for a topic."""
+    from whythread.api.cli import render
+
+    session.tell(session.space.open_thread(" ".join(title)), lambda thread: render.threads([thread]))
+
+
+@click.command()
+@click.argument("change")
+@with_session
+def revert(session: Session, change: str) -> None:
+    """Undo a change, or a whole import or dream. `whythread history` gives the ids."""
+    from whythread.api.cli import render
+
+    session.tell(session.space.revert(change), lambda reply: render.changes(reply.changes))
+
+
+COMMANDS = (import_, record, open_, revert)

@@ -1,0 +1,160 @@
+"""Prints replies for a person. Users' text is only ever printed as text: no markup, no control characters."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from whythread.detectors.prose import shorten
+from whythread.threads import folding, views
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOURS = {"decision": "green", "rejection": "red", "attempt": "yellow", "outcome": "cyan", "note": "blue"}
+_WIDEST = 120
+
+
+def threads(found: Sequence[views.Thread]) -> None:
+    if not found:
+        say("No threads yet. Add a chat with `whythread import FILE`, or a decision with `whythread record`.")
+        return
+    table = Table(
+        "Thread", "Status", "Events", "Last", "Holds now", "Id", box=None, pad_edge=False, header_style="bold"
+    )
+    table.columns[2].justify = "right"
+    for column in (1, 2, 3, 5):
+        table.columns[column].no_wrap = True
+    for thread in found:
+        more = f" (+{len(thread.holds) - 1})" if len(thread.holds) > 1 else ""
+        holds = shorten(thread.holds[-1], 70) + more if thread.holds else ""
+        cells = (thread.status, str(thread.event_count), day(thread.last_at), holds)
+        table.add_row(text(thread.title, "bold"), *map(text, cells), text(thread.id, "dim"))
+    say(table)
+
+
+def timeline(thread: views.Timeline, *, unfolded: bool = False) -> None:
+    say(
+        text(thread.title, "bold"),
+        text(f" {thread.status} · {count(thread.event_count, 'event')} · {thread.id}", "dim"),
+    )
+    section("Holds now", (text(statement) for statement in thread.holds))
+    section("Ruled out", (option(one.option, one.reason) for one in thread.ruled_out))
+    say(text("\nTimeline", "bold"))
+    rail = grid()
+    for item in thread.events if unfolded else folding.fold(thread):
+        if isinstance(item, folding.Fold):
+            rail.add_row(text(item.label), text("summary", "magenta"), text(item.summary.text + "\n"))
+        else:
+            add_event(rail, item)
+    say(rail)
+    if not unfolded and any(isinstance(item, folding.Fold) for item in folding.fold(thread)):
+        say(text("Old events are rolled up. --all unfolds them.", "dim"))
+
+
+def answer(recall: views.Recall) -> None:
+    if not recall.answered:
+        say("No decision on record answers that.")
+        said = (f"{day(m.time, undated=m.undated)}  {m.speaker}: {shorten(m.text, 200)}" for m in recall.passages[:5])
+        section("The nearest passages", map(text, said))
+        return
+    first = recall.events[0]
+    chain = [
+        first,
+        *(event for event in recall.events[1:] if event.thread == first.thread and event.status == "active"),
+    ]
+    events(chain[: 2 if first.status == "superseded" else 1], quotes=True)
+    if first.status == "superseded" and len(chain) > 1:
+        say(text(f"What holds now: {chain[1].statement}", "bold"))
+    say(text(f"The whole thread: whythread show {first.thread}", "dim"))
+
+
+def events(found: Iterable[views.Event], *, quotes: bool = False) -> None:
+    rail = grid()
+    for event in found:
+        add_event(rail, event, quotes=quotes)
+    say(rail)
+
+
+def imported(result: views.Imported) -> None:
+    known = f" ({result.duplicates} known already)" if result.duplicates else ""
+    say(f"Read {count(result.messages, 'message')}{known} and found {count(result.events, 'event')}.")
+    section(f"Skipped {count(result.skipped, 'record')}", map(text, result.problems))
+    if result.batch:
+        say(text(f"To undo: whythread revert {result.batch}", "dim"))
+
+
+def changes(found: Sequence[views.Change]) -> None:
+    table = Table("Id", "When", "Who", "Source", "What", "Batch", box=None, pad_edge=False, header_style="bold")
+    for change in found:
+        action = change.action + (f" (reverted by {change.reverted_by})" if change.reverted_by else "")
+        when = change.at.astimezone().strftime("%Y-%m-%d %H:%M")
+        table.add_row(*map(text, (change.id, when, change.who, change.source, action, change.batch or "")))
+    say(table if found else "No changes yet.")
+
+
+def add_event(rail: Table, event: views.Event, *, quotes: bool = False) -> None:
+    body = text(event.statement, "" if event.status == "active" else "strike")
+    marks = [event.status] * (event.status != "active") + ["unconfirmed"] * (not event.confirmed)
+    if marks := marks + ["failed"] * bool(event.failed):
+        body = Text.assemble(body, text(f"  ({', '.join(marks)})", "yellow"))
+    lines = [body]
+    if event.choice and event.choice.casefold() not in event.statement.casefold():
+        lines.append(labelled("chose", text(event.choice)))
+    if event.rationale:
+        lines.append(labelled("why", text(event.rationale)))
+    lines += [labelled("not", option(one.option, one.reason)) for one in event.rejected]
+    if event.revisit_if:
+        lines.append(labelled("revisit", text(event.revisit_if)))
+    if quotes:
+        lines += [text(f"{cited.speaker}: “{shorten(cited.quote, 240)}”", "italic") for cited in event.evidence[:4]]
+    lines.append(text(" · ".join(filter(None, (event.author, event.id, f"v{event.version}"))) + "\n", "dim"))
+    rail.add_row(
+        day(event.happened_at, undated=event.undated), text(event.kind, _COLOURS[event.kind]), Text("\n").join(lines)
+    )
+
+
+def section(title: str, lines: Iterable[Text]) -> None:
+    if listed := list(lines):
+        say(text(f"\n{title}", "bold"))
+        table = Table.grid(padding=(0, 1))
+        for line in listed:
+            table.add_row("  •", line)
+        say(table)
+
+
+def option(name: str, reason: str | None) -> Text:
+    return Text.assemble(text(name), text(f": {reason}" if reason else ""))
+
+
+def labelled(label: str, value: Text) -> Text:
+    return Text.assemble(text(f"{label:8}", "dim"), value)
+
+
+def grid() -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    return table
+
+
+def day(moment: datetime, *, undated: bool = False) -> str:
+    return "undated" if undated else moment.astimezone().date().isoformat()
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub("", words), style)
+
+
+def say(*parts: Text | Table | str) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.width = min(console.width, _WIDEST) if console.is_terminal else _WIDEST
+    with console.capture() as captured:
+        console.print(*(text(part) if isinstance(part, str) else part for part in parts))
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))

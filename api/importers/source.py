@@ -1,0 +1,112 @@
+"""What an importer is given, and what it gives back."""
+
+import codecs
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources.abc import Traversable
+from typing import Any, TypeVar
+
+import charset_normalizer
+import ijson
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from whythread.threads.errors import InvalidInput, describe
+from whythread.threads.requests import Midday, NewMessage, Request
+
+T = TypeVar("T")
+
+_HEAD_BYTES = 256 * 1024
+
+
+class Hints(Request):
+    """What the user says that a file does not."""
+
+    date: Midday | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    place: str
+    cause: str
+
+
+Item = NewMessage | Skipped
+
+
+class Loose(BaseModel):
+    """A record of another program's format: fields that we do not use are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file, on disk or in a zip. It can be read more than once."""
+
+    name: str
+    path: Traversable
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the file, enough to recognise its format."""
+        with self.path.open("rb") as file:
+            start = file.read(_HEAD_BYTES)
+        return start.decode(json.detect_encoding(start), "ignore").lstrip()
+
+    def lines(self) -> list[str]:
+        text = charset_normalizer.from_bytes(self.path.read_bytes()).best()
+        if text is None:
+            raise InvalidInput(f"{self.name} is not a text file")
+        return str(text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+    def json_items(self, prefix: str) -> Iterator[Any]:
+        """Streams the values at an ijson prefix, such as `item` for those of a top-level array."""
+        with self.path.open("rb") as file:
+            try:
+                yield from ijson.items(codecs.EncodedFile(file, "utf-8", self._encoding), prefix, use_float=True)
+            except (ijson.JSONError, UnicodeError, RecursionError) as error:
+                cause = str(error).partition("\n")[0].rstrip(".")
+                raise InvalidInput(
+                    f"{self.name} is not valid JSON, or is cut short ({cause}); nothing was stored"
+                ) from None
+
+    def json_lines(self) -> Iterator[tuple[str, str]]:
+        """Streams the lines that are not blank, each with its place."""
+        with self.path.open("r", encoding=self._encoding, errors="surrogateescape") as file:
+            yield from ((f"line {number}", line) for number, line in enumerate(file, 1) if line.strip())
+
+    @cached_property
+    def _encoding(self) -> str:
+        with self.path.open("rb") as file:
+            return json.detect_encoding(file.read(4))
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source, Hints], Iterable[Item]]
+
+
+def each(records: Iterable[tuple[str, T]], convert: Callable[[T], Iterable[Item]]) -> Iterator[Item]:
+    """Convert records, given with their places. A bad one is skipped, and never stops the rest."""
+    for place, record in records:
+        try:
+            items = list(convert(record))
+        except ValidationError as error:
+            yield Skipped(place, describe(error.errors()))
+        except (ValueError, OverflowError, RecursionError) as error:
+            yield Skipped(place, str(error))
+        else:
+            yield from (Skipped(f"{place}, {i.place}", i.cause) if isinstance(i, Skipped) else i for i in items)
+
+
+def numbered(noun: str, records: Iterable[T]) -> Iterator[tuple[str, T]]:
+    return ((f"{noun} {number}", record) for number, record in enumerate(records, 1))
+
+
+def message(**fields: Any) -> list[NewMessage]:
+    """The message, or nothing where it has neither text nor tool calls."""
+    return [NewMessage(**fields)] if fields["text"].strip() or fields.get("tool_calls") else []

@@ -1,0 +1,69 @@
+"""The types of the verbs' arguments."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from typing import Any, Literal, TypedDict, TypeVar
+
+from whythread.detectors.findings import Kind
+from whythread.threads import limits
+from whythread.threads.views import Page
+
+T = TypeVar("T")
+
+When = date | str
+
+
+class EventFields(TypedDict, total=False):
+    kind: Kind
+    topic: str | None
+    thread: str | None
+    choice: str | None
+    rationale: str | None
+    rejected: Sequence[Mapping[str, Any]]
+    revisit_if: str | None
+    aliases: Sequence[str]
+    failed: bool | None
+    supersedes: Sequence[str]
+    depends_on: Sequence[str]
+    outcome_of: Sequence[str]
+    relates_to: Sequence[str]
+    happened_at: When | None
+    author: str | None
+
+
+class RecordFields(EventFields, total=False):
+    evidence: Sequence[Mapping[str, Any]]
+    infer: bool
+
+
+class EditFields(EventFields, total=False):
+    statement: str
+    status: Literal["active", "retracted"]
+    confirmed: Literal[True]
+
+
+class EventFilters(TypedDict, total=False):
+    thread: str | None
+    as_of: When | None
+    kind: Kind | None
+    author: str | None
+    status: Literal["active", "superseded", "retracted"] | None
+
+
+class RecallOptions(TypedDict, total=False):
+    limit: int
+    max_chars: int
+    as_of: When | None
+    exclude: Sequence[str]
+
+
+def every(page: Callable[[dict[str, Any]], Page[T]], most: int | None = None) -> list[T]:
+    """The items of all pages, or the first `most`. `page` takes the paging fields."""
+    items: list[T] = []
+    cursor = None
+    while most is None or len(items) < most:
+        found = page({"limit": min(most or limits.PAGE, limits.PAGE), "cursor": cursor})
+        items += found.items
+        if not (cursor := found.next):
+            break
+    return items[:most]

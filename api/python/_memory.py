@@ -1,0 +1,140 @@
+"""The Python door: a store opened in this process."""
+
+import getpass
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, Self, Unpack
+
+from whythread._arguments import EditFields, EventFilters, RecallOptions, RecordFields, When, every
+from whythread.api.importers.importing import import_files
+from whythread.api.importers.source import Hints
+from whythread.threads import arranging, browse, dream, editing, history, intake, reading, recall, requests, views
+from whythread.threads.requests import parse
+from whythread.threads.scope import Core, Scope
+from whythread.threads.settings import Settings
+
+
+class Memory:
+    """A store of spaces. It may be shared between threads, and used while the service runs on the same store.
+
+    Arguments that are left out come from the environment: see docs/settings.md.
+    """
+
+    def __init__(self, home: str | os.PathLike[str] | None = None, *, database_url: str | None = None) -> None:
+        self._core = Core(Settings.from_environment(home=home, database_url=database_url))
+
+    def space(self, name: str = "default", *, who: str | None = None) -> "Space":
+        """`who` is the name that the history gives to changes. The space is made by its first write."""
+        return Space(self._core.scope(name, who=who or local_user(), source="python"))
+
+    def spaces(self) -> list[str]:
+        return self._core.spaces()
+
+    def close(self) -> None:
+        self._core.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Space:
+    """One person's or team's memory. Get one from `Memory.space`. A thread is named by its id or its title."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def add(self, messages: Iterable[Mapping[str, Any]], *, wait: bool = True) -> views.Receipt:
+        """Store messages and read them. Without `wait`, the service reads them, or the next `catch_up`."""
+        new = parse(requests.NewMessages, {"messages": list(messages)}).messages
+        receipt = intake.add(self._scope, new)
+        if wait:
+            reading.catch_up(self._scope, {message.conversation for message in new})
+        return receipt
+
+    def catch_up(self) -> None:
+        """Read every message that waits."""
+        reading.catch_up(self._scope)
+
+    def import_(
+        self,
+        *paths: str | os.PathLike[str],
+        date: When | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> views.Imported:
+        """`date` dates a source that has no times. `progress` is told the stage, and messages done and in all."""
+        hints = parse(Hints, {"date": date})
+        return import_files(self._scope, [Path(path) for path in paths], hints, progress)
+
+    def threads(self, *, status: views.ThreadStatus | None = None) -> list[views.Thread]:
+        return every(lambda page: browse.threads(self._scope, parse(requests.ThreadFilter, {"status": status, **page})))
+
+    def show(self, thread: str, *, as_of: When | None = None) -> views.Timeline:
+        return browse.timeline(self._scope, thread, parse(requests.AsOf, {"as_of": as_of}).as_of)
+
+    def events(self, **filters: Unpack[EventFilters]) -> list[views.Event]:
+        return every(lambda page: browse.events(self._scope, parse(requests.EventFilter, {**filters, **page})))
+
+    def event(self, event: str) -> views.Event:
+        return browse.event(self._scope, event)
+
+    def messages(self, conversation: str) -> list[views.Message]:
+        return every(lambda page: browse.messages(self._scope, conversation, parse(requests.Paging, page)))
+
+    def recall(self, query: str, **options: Unpack[RecallOptions]) -> views.Recall:
+        """What bears on a question or a prompt. Its `context` is the text to give a model."""
+        return recall.recall(self._scope, parse(requests.Question, {"query": query, **options}))
+
+    why = recall
+
+    def record(self, statement: str, **fields: Unpack[RecordFields]) -> views.Event:
+        return editing.record(self._scope, parse(requests.NewEvent, {"statement": statement, **fields}))
+
+    def edit(self, event: str, *, version: int, **fields: Unpack[EditFields]) -> views.Event:
+        """Raises `Conflict` if the event is no longer at the `version` that was read."""
+        return editing.edit(self._scope, event, parse(requests.EventEdit, {"version": version, **fields}))
+
+    def open_thread(self, title: str) -> views.Thread:
+        return arranging.open_thread(self._scope, parse(requests.NewThread, {"title": title}))
+
+    def edit_thread(
+        self, thread: str, *, version: int, title: str | None = None, status: Literal["open", "closed"] | None = None
+    ) -> views.Thread:
+        wanted = parse(requests.ThreadEdit, {"version": version, "title": title, "status": status})
+        return arranging.edit_thread(self._scope, thread, wanted)
+
+    def merge(self, thread: str, *, version: int, into: str) -> views.Thread:
+        return arranging.merge(self._scope, thread, parse(requests.Merge, {"version": version, "into": into}))
+
+    def split(self, thread: str, *, version: int, events: Iterable[str], title: str) -> views.Thread:
+        wanted = parse(requests.Split, {"version": version, "events": list(events), "title": title})
+        return arranging.split(self._scope, thread, wanted)
+
+    def dream(self, *, now: When | None = None) -> views.DreamReport:
+        return dream.dream(self._scope, parse(requests.DreamRequest, {"now": now}))
+
+    def dreams(self, *, limit: int = 20) -> list[views.DreamReport]:
+        """Earlier dreams' reports, newest first."""
+        return every(lambda page: dream.reports(self._scope, parse(requests.Paging, page)), limit)
+
+    def history(self, *, limit: int = 50, batch: str | None = None) -> list[views.Change]:
+        """Newest first."""
+        return every(
+            lambda page: history.changes(self._scope, parse(requests.ChangeFilter, {"batch": batch, **page})), limit
+        )
+
+    def revert(self, change: str) -> views.Reverted:
+        """Takes a change's id, or the `batch` of an import or a dream."""
+        reverted = history.revert(self._scope, change)
+        reading.catch_up_if_possible(self._scope)
+        return reverted
+
+
+def local_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "owner"
