@@ -1,9 +1,10 @@
 """Queries over messages. A conversation is in order of time, then of arrival."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, false, func, literal, true, tuple_
+from sqlalchemy import ColumnElement, Integer, Select, false, func, literal, or_, true, tuple_
 
 from whythread.storage.queries import Queries, chunks
 from whythread.storage.records import MessageRecord
@@ -12,6 +13,14 @@ from whythread.storage.tables import table_of
 MESSAGES = table_of(MessageRecord)
 _c = MESSAGES.c
 _ORDER = (_c.time, _c.number)
+
+
+class Queue(NamedTuple):
+    conversation: str
+    messages: int
+    characters: int
+    last_arrival: datetime
+    pending: int
 
 
 class Messages(Queries):
@@ -49,6 +58,32 @@ class Messages(Queries):
         if conversations is not None:
             query = query.where(_c.conversation.concat("").in_(conversations))  # The concat keeps the pending index.
         return next(iter(self._records(MessageRecord, query)), None)
+
+    def count_with_claude(self, *states: str) -> int:
+        return self._count(self._select(MESSAGES, func.count()).where(_c.claude.in_(states), _c.removed == false()))
+
+    def queues(self, state: str | None) -> list[Queue]:
+        """For each conversation, its messages that stand so with Claude. The oldest conversation comes first."""
+        figures = (
+            func.count(),
+            func.sum(func.length(_c.text)),
+            func.max(_c.received_at),
+            func.sum(_c.pending.cast(Integer)),
+        )
+        query = self._select(MESSAGES, _c.conversation, *figures).where(_c.claude == state, _c.removed == false())
+        return list(
+            map(Queue._make, self._connection.execute(query.group_by(_c.conversation).order_by(func.min(_c.time))))
+        )
+
+    def first_with_claude(self, conversation: str, state: str | None) -> MessageRecord | None:
+        query = self._within(conversation).where(_c.claude == state).order_by(*_ORDER).limit(1)
+        return next(iter(self._records(MessageRecord, query)), None)
+
+    def requeue(self, conversations: Sequence[str], states: Collection[str | None], state: str | None) -> None:
+        """Give a new standing with Claude to those messages of the conversations that have one of `states`."""
+        now = or_(*(_c.claude == one for one in states))
+        for some in chunks(conversations):
+            self._connection.execute(self._update(MESSAGES).where(_c.conversation.in_(some), now).values(claude=state))
 
     def set_aside(self) -> list[MessageRecord]:
         query = self._select(MESSAGES).where(_c.fault.is_not(None))

@@ -61,6 +61,9 @@ class SpaceRecord(Record):
     passage_revision: int = 0
     last_message: int = 0
     last_change: int = 0
+    # Why Claude could not be asked, and when to try again.
+    claude_problem: str | None = None
+    claude_retry_at: datetime | None = None
 
 
 class MessageRecord(Record):
@@ -80,6 +83,9 @@ class MessageRecord(Record):
     pending: bool = True
     # Why the message was set aside unread.
     fault: str | None = None
+    received_at: datetime
+    # None where Claude is not to read it. Else: "due", "for batch", "sent", "read" or "failed".
+    claude: str | None = None
 
 
 class ChangeRecord(Record):
@@ -91,6 +97,27 @@ class ChangeRecord(Record):
     batch: str | None = None
     reverts: int | None = None
     entries: tuple[Entry, ...] = _many()
+
+
+class ErrandRecord(Record):
+    """A question that is out with a model. `ticket` holds what is needed to use the answer."""
+
+    id: str = Field(primary_key=True)
+    kind: str
+    batch: str | None = None
+    ticket: dict[str, Any] = Field(sa_type=JSON)
+    estimated_tokens: int = 0
+
+
+class UsageRecord(Record):
+    day: date = Field(primary_key=True)
+    model: str = Field(primary_key=True)
+    calls: int = 0
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_written: int = 0
+    dropped: int = 0
 
 
 class DreamRecord(Record):

@@ -30,6 +30,7 @@ class Messages(_Table, records.MessageRecord, table=True):
         PrimaryKeyConstraint("space", "number"),
         Index("messages_by_id", "space", "conversation", "id", unique=True),
         Index("messages_in_order", "space", "conversation", "removed", "time", "number"),
+        Index("messages_for_claude", "space", "claude", "time", "number"),
         Index("messages_pending", "space", "pending", "time", "number"),
         Index(
             "messages_set_aside",
@@ -67,6 +68,14 @@ class Changes(_Table, records.ChangeRecord, table=True):
         Index("changes_by_batch", "space", "batch"),
         Index("changes_by_reverted", "space", "reverts"),
     )
+
+
+class Errands(_Table, records.ErrandRecord, table=True):
+    __table_args__ = (PrimaryKeyConstraint("space", "id"),)
+
+
+class Usage(_Table, records.UsageRecord, table=True):
+    __table_args__ = (PrimaryKeyConstraint("space", "day", "model"),)
 
 
 class Dreams(_Table, records.DreamRecord, table=True):

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete
 
 from whythread.storage.dreams import Dreams
 from whythread.storage.entities import Changes, Entities
+from whythread.storage.errands import Errands
 from whythread.storage.messages import Messages
 from whythread.storage.queries import Queries
 from whythread.storage.records import SpaceRecord
@@ -23,6 +24,7 @@ class Transaction(Queries):
         self.entities = Entities(connection, space)
         self.changes = Changes(connection, space)
         self.vectors = Vectors(connection, space)
+        self.errands = Errands(connection, space)
         self.dreams = Dreams(connection, space)
         self._record: SpaceRecord | None = None
 

@@ -35,6 +35,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("space", "number"),
     )
     op.create_table(
+        "errands",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("batch", sa.String(), nullable=True),
+        sa.Column("ticket", sa.JSON(), nullable=False),
+        sa.Column("estimated_tokens", sa.Integer(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "id"),
+    )
+    op.create_table(
         "events",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
@@ -94,10 +104,13 @@ def upgrade() -> None:
         sa.Column("removed", sa.Boolean(), nullable=False),
         sa.Column("pending", sa.Boolean(), nullable=False),
         sa.Column("fault", sa.String(), nullable=True),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("claude", sa.String(), nullable=True),
         sa.Column("space", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("space", "number"),
     )
     op.create_index("messages_by_id", "messages", ["space", "conversation", "id"], unique=True)
+    op.create_index("messages_for_claude", "messages", ["space", "claude", "time", "number"])
     op.create_index("messages_in_order", "messages", ["space", "conversation", "removed", "time", "number"])
     op.create_index("messages_pending", "messages", ["space", "pending", "time", "number"])
     op.create_index(
@@ -145,6 +158,8 @@ def upgrade() -> None:
         sa.Column("passage_revision", sa.Integer(), nullable=False),
         sa.Column("last_message", sa.Integer(), nullable=False),
         sa.Column("last_change", sa.Integer(), nullable=False),
+        sa.Column("claude_problem", sa.String(), nullable=True),
+        sa.Column("claude_retry_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("space"),
     )
     op.create_table(
@@ -181,3 +196,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("space", "id"),
     )
     op.create_index("threads_by_revision", "threads", ["space", "revision"])
+    op.create_table(
+        "usage",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("input", sa.Integer(), nullable=False),
+        sa.Column("output", sa.Integer(), nullable=False),
+        sa.Column("cache_read", sa.Integer(), nullable=False),
+        sa.Column("cache_written", sa.Integer(), nullable=False),
+        sa.Column("dropped", sa.Integer(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "day", "model"),
+    )

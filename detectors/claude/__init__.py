@@ -1,0 +1,1 @@
+"""Reading with Claude: the prompts, their replies, and the checks on those."""
