@@ -45,6 +45,21 @@ _AGO = _pattern(rf"(?:(?:(?P<digits>\d{{1,2}})|{_COUNT}) )?(?:{_UNIT}) (?:ago|н
 _LAST_UNIT = _pattern(rf"{_LAST} (?:{_UNIT})")
 _LAST_DAY = _pattern(rf"{_LAST} (?:{_DAY})")
 
+_CLAUSE_BREAK = re.compile(
+    r"[.!?;]\s|\n|\b(?:so|because|since|as|but|after|поэтому|потому|так что|бо|тому що|тож|więc|bo|ponieważ)\b",
+    re.IGNORECASE,
+)
+
+
+def clause_around(text: str, name: str | None) -> str:
+    """The clause that names a thing. In "it crashed yesterday, so we drop it", the day dates only the reason."""
+    at = text.casefold().find(name.casefold()) if name else -1
+    if at < 0:
+        return ""
+    start = max((gap.end() for gap in _CLAUSE_BREAK.finditer(text, 0, at)), default=0)
+    end = _CLAUSE_BREAK.search(text, at)
+    return text[start : end.start() if end else None]
+
 
 def resolve(clause: str, said_at: datetime) -> datetime:
     """When the thing in `clause` happened: `said_at`, unless the clause dates it earlier."""

@@ -18,7 +18,7 @@ _CONTRIB = "com.microsoft"
 
 def convert(checkpoint: Path, graph_file: Path, table_file: Path) -> None:
     """Write the graph, and beside it the token table, which is mapped into memory and mostly never read."""
-    with safe_open(checkpoint, "numpy") as tensors:  # type: ignore[no-untyped-call]
+    with safe_open(checkpoint, "numpy") as tensors:
         source = tensors.get_slice("embeddings.word_embeddings.weight")
         rows, step = source.get_shape()[0], 16_384
         table = np.lib.format.open_memmap(table_file, "w+", np.float16, (rows, WIDTH))

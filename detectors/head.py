@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from whythread.detectors.encoder import Encoded, Floats, Ints, open_session
+from whythread.detectors.encoder import Encoded, Floats, Ints, open_session, unit
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -19,7 +19,8 @@ ACTS = (
 FIELDS = ("choice", "rationale", "option", "reason", "revisit", "subject")
 # How many segments before and after the settling one may hold its fields.
 REACH_BACK, REACH_ON = 12, 4
-FLAGS = 4
+FLAGS, TIES = 8, 8
+_LOOK = 6
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,25 @@ class Head:
 
     def tag(self, reading: Reading, anchor: int) -> dict[int, Floats]:
         """For each segment within reach of the one that settles, its tokens' chances of each tag."""
-        tokens, distances, echoes = surroundings(reading.segments, anchor)
-        (tags,) = self._fields.run(None, {"memory": reading.memory[tokens], "distances": distances, "echoes": echoes})
+        tokens, distances, ties = surroundings(reading.segments, anchor)
+        (tags,) = self._fields.run(None, {"memory": reading.memory[tokens], "distances": distances, "ties": ties})
         return {anchor + step - REACH_BACK: tags[distances == step] for step in np.unique(distances).tolist()}
 
 
 def flags(segments: Sequence[Segment]) -> Floats:
-    """The assistant speaks; the turn goes on; the same speaker as one and as two segments before."""
+    """The assistant speaks; the turn goes on; the same speaker as one and as two segments before; and how near
+    in meaning the segment is to the one before, to the one before that, and to the nearest just before and after."""
+    vectors = np.stack([segment.encoded.vector for segment in segments])
+    cosines = np.pad(vectors @ vectors.T, ((0, 0), (_LOOK, _LOOK)))
     rows = [
         (
             segment.by_assistant,
             n > 0 and segments[n - 1].turn == segment.turn,
             n > 0 and segments[n - 1].speaker == segment.speaker,
             n > 1 and segments[n - 2].speaker == segment.speaker,
+            *(2 * cosines[n, n + _LOOK - 2 : n + _LOOK]),
+            2 * cosines[n, n : n + _LOOK].max(),
+            2 * cosines[n, n + _LOOK + 1 : n + 2 * _LOOK + 1].max(),
         )
         for n, segment in enumerate(segments)
     ]
@@ -81,11 +88,28 @@ def layout(segments: Sequence[Segment]) -> tuple[Ints, Ints]:
     return members, np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
 
 
-def surroundings(segments: Sequence[Segment], anchor: int) -> tuple[Ints, Ints, Ints]:
-    """The tokens within reach of `anchor`, their segments' distances from it, and where else each token is said."""
-    owners = layout(segments)[1]
-    tokens = np.flatnonzero((owners >= anchor - REACH_BACK) & (owners <= anchor + REACH_ON))
-    ids, owners = np.concatenate([segment.encoded.ids for segment in segments])[tokens], owners[tokens]
-    elsewhere = (ids[:, None] == ids) & (owners[:, None] != owners)
-    echoes = elsewhere.any(axis=1).astype(np.int64) + elsewhere[:, owners == anchor].any(axis=1)
-    return tokens, owners - anchor + REACH_BACK, echoes
+def surroundings(segments: Sequence[Segment], anchor: int) -> tuple[Ints, Ints, Floats]:
+    """The tokens within reach of `anchor`, their segments' distances from it, and their ties to it and to the rest.
+
+    The ties are what the encoder knows and a small head could not learn: which words and remarks belong together.
+    """
+    first = max(anchor - REACH_BACK, 0)
+    near, at = segments[first : anchor + REACH_ON + 1], anchor - first
+    owners = layout(near)[1]
+    ids = np.concatenate([segment.encoded.ids for segment in near])
+    words = unit(np.concatenate([segment.encoded.last for segment in near]).astype(np.float32))
+    vectors = np.stack([segment.encoded.vector for segment in near])
+    elsewhere = owners[:, None] != owners
+    echoes, kin = (ids[:, None] == ids) & elsewhere, words @ words.T * elsewhere
+    ties = (
+        echoes.any(axis=1),
+        echoes[:, owners == at].any(axis=1),
+        np.array([segment.speaker == near[at].speaker for segment in near])[owners],
+        2 * kin.max(axis=1),
+        2 * kin[:, owners == at].max(axis=1),
+        2 * words @ vectors[at],
+        2 * (vectors @ vectors[at])[owners],
+        2 * (vectors @ unit(vectors[max(at - 2, 0) : at + 1].sum(axis=0)))[owners],
+    )
+    start = sum(len(segment.encoded.ids) for segment in segments[:first])
+    return np.arange(start, start + len(ids)), owners - at + REACH_BACK, np.stack(ties, axis=1).astype(np.float32)

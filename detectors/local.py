@@ -1,10 +1,10 @@
 """The local detector: finds decisions, rejections, attempts and outcomes with no API key."""
 
-import re
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from whythread.detectors import wording
+from whythread.detectors import dates, wording
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.findings import Finding, Gist, Kind, Option, Quote, Turn
 from whythread.detectors.head import FIELDS, REACH_ON, Head, Reading, Segment
@@ -16,12 +16,10 @@ from whythread.detectors.windows import SIZE, Window, windows
 from whythread.detectors.words import within_name
 
 # The least chance at which each act counts, chosen on the held-out corpus files.
-SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.4, 0.6, 0.6, 0.7
-
-_CLAUSE_BREAK = re.compile(
-    r"[.!?;]\s|\n|\b(?:so|because|since|as|but|after|поэтому|потому|так что|бо|тому що|тож|więc|bo|ponieważ)\b",
-    re.IGNORECASE,
-)
+SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.15, 0.6, 0.5, 0.6
+# The head is too sure of itself. These make its odds the share that proves right on the held-out files.
+_TEMPER, _SHIFT = 0.55, 0.45
+_SURELY = 0.8
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,11 @@ class LocalDetector:
         acts, segment = reading.acts[anchor], reading.segments[anchor]
         # An assistant advises; only people decide.
         if not segment.by_assistant and (acts["settles"] >= SETTLES or acts["retells"] >= RETELLS):
-            phrases = phrases_of(reading.segments, self._head.tag(reading, anchor))
+            phrases = [
+                p
+                for p in phrases_of(reading.segments, self._head.tag(reading, anchor))
+                if _may_serve(p, reading, anchor)
+            ]
             for own in by_decision(phrases, anchor, segment.encoded.text):
                 yield _decision(reading, anchor, own)
         elif acts["attempt"] >= ATTEMPT:
@@ -104,6 +106,12 @@ class LocalDetector:
             yield _trial("attempt", reading, anchor, tried)
         elif acts["outcome"] >= OUTCOME and not segment.by_assistant:
             yield _trial("outcome", reading, anchor, None)
+
+
+def _may_serve(phrase: Phrase, reading: Reading, anchor: int) -> bool:
+    """What another turn says in settling its own decision belongs to that one, unless it is being overturned."""
+    is_another = reading.segments[phrase.segment].turn != reading.segments[anchor].turn
+    return not is_another or reading.acts[phrase.segment]["settles"] < _SURELY or phrase.chance > _SURELY
 
 
 def _passes(count: int) -> list[Window]:
@@ -129,7 +137,7 @@ def _says_the_same(one: Gist, other: Gist) -> bool:
 
 def _decision(reading: Reading, anchor: int, phrases: list[Phrase]) -> Finding:
     acts = reading.acts[anchor]
-    fields = fields_of(phrases, has_choice=acts["rejection"] < 0.5)
+    fields = fields_of(phrases, acts["rejection"])
     kind: Kind = "rejection" if fields.rejected and not fields.choice else "decision"
     quotes = _quotes(reading, anchor, fields)
     subject, choice = _text(fields.subject), _text(fields.choice)
@@ -146,26 +154,15 @@ def _decision(reading: Reading, anchor: int, phrases: list[Phrase]) -> Finding:
         quotes=tuple(quote.text for quote in (*quotes[1:], quotes[0])),
     )
     retold = acts["settles"] < max(SETTLES, acts["retells"])
-    confidence = acts["retells" if retold else "settles"]
+    confidence = _calibrated(acts["retells" if retold else "settles"])
     return Finding(
         gist=gist,
         quotes=quotes,
         confidence=confidence,
         replaces=acts["replaces"],
         retold=retold,
-        dated_by=_settling_clause(reading.segments[anchor], anchor, fields),
+        dated_by=dates.clause_around(quotes[0].text, choice or next((option.name for option in rejected), None)),
     )
-
-
-def _settling_clause(segment: Segment, anchor: int, fields: Fields) -> str:
-    """In "it crashed yesterday, so we are dropping it", the day belongs to the reason and not to the decision."""
-    named = [p for p in (fields.choice, *(option for option, _ in fields.rejected)) if p and p.segment == anchor]
-    if not named:
-        return ""
-    text, at = segment.encoded.text, named[0].start
-    start = max((gap.end() for gap in _CLAUSE_BREAK.finditer(text, 0, at)), default=0)
-    end = _CLAUSE_BREAK.search(text, named[0].end)
-    return text[start : end.start() if end else None]
 
 
 def _trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> Finding:
@@ -174,7 +171,7 @@ def _trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> F
     return Finding(
         gist=Gist(kind=kind, statement=wording.plain(said), choice=_text(tried), quotes=(said,)),
         quotes=(Quote(segment.turn, said),),
-        confidence=acts[kind],
+        confidence=_calibrated(acts[kind]),
         dated_by=said,
         failed=acts["failed"] > 0.5 if acts["outcome"] > 0.5 else None,
     )
@@ -193,6 +190,11 @@ def _sentences(segment: Segment, phrases: list[Phrase]) -> str:
     text = segment.encoded.text
     held = [(start, end) for start, end in sentences(text) if any(p.start < end and start < p.end for p in phrases)]
     return text[held[0][0] : held[-1][1]] if held else text
+
+
+def _calibrated(chance: float) -> float:
+    odds = math.exp(_SHIFT) * (chance / max(1 - chance, 1e-6)) ** _TEMPER
+    return float(odds / (1 + odds))
 
 
 def _text(phrase: Phrase | None) -> str | None:

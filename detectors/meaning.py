@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from whythread.detectors.encoder import WIDTH, Encoded, Floats, Ints, unit
-from whythread.detectors.words import alike, content_words
+from whythread.detectors.words import content_words, forms_offered, forms_sought
 
 # The encoder's pieces are numbered by how common they are, which tells how much a word says in any language.
 _COMMON_PIECE, _RARE_PIECE, _LEAST_WEIGHT = 200, 40_000, 0.2
@@ -51,6 +51,15 @@ class Meaning:
     def words(self) -> list[str]:
         return [word.text for word in content_words(self.text)[:_MOST_WORDS]]
 
+    @functools.cached_property
+    def forms(self) -> frozenset[str]:
+        """What another text's `sought` forms must meet for a word to count as said here."""
+        return frozenset(form for word in self.words for form in forms_offered(word))
+
+    @functools.cached_property
+    def sought(self) -> list[frozenset[str]]:
+        return [forms_sought(word) for word in self.words]
+
     def cosine(self, other: "Meaning") -> float:
         return float(self.vector @ other.vector)
 
@@ -75,11 +84,9 @@ class Overlap:
 def overlap(wanted: Meaning | None, within: Meaning | None) -> Overlap:
     if not wanted or not within or not wanted.words or not within.words:
         return Overlap()
-    said = _by_opening(within)
-    hard = np.array([any(alike(word, other) for other in said.get(word[0], ())) for word in wanted.words])
-    cosines = (unit(wanted.packed_words.astype(np.float32)) @ unit(within.packed_words.astype(np.float32)).T).max(
-        axis=1
-    )
+    said = within.forms
+    hard = np.array([not said.isdisjoint(forms) for forms in wanted.sought])
+    cosines = (_word_vectors(wanted) @ _word_vectors(within).T).max(axis=1)
     near = ((cosines - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
     soft = np.where(hard, 0.7 + 0.3 * near, near)
     weights, total = wanted.weights, wanted.weights.sum()
@@ -101,10 +108,6 @@ def unpack_vector(packed: bytes) -> Floats:
     return np.frombuffer(packed, np.float16).astype(np.float32)
 
 
-@functools.lru_cache(2048)
-def _by_opening(meaning: Meaning) -> dict[str, set[str]]:
-    """Only words that open alike can share a stem, which spares comparing every pair."""
-    groups: dict[str, set[str]] = {}
-    for word in meaning.words:
-        groups.setdefault(word[0], set()).add(word)
-    return groups
+@functools.lru_cache(512)
+def _word_vectors(meaning: Meaning) -> Floats:
+    return unit(meaning.packed_words.astype(np.float32))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from whythread.detectors.quantities import Quantity, quantities
 from whythread.detectors.stop_words import STOP_WORDS
-from whythread.detectors.words import all_words, alike
+from whythread.detectors.words import alike, all_words
 
 _UNIT = re.compile(r" ?(%|°\w?|[$€£₽₴]|[^\W\d_]+(?:/\w+)?)")
 _CURRENCY = "$€£₽₴"

@@ -17,7 +17,10 @@ _BY_SHAPE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_NAME = r"password|passwd|passphrase|pwd|secret(?:[_ -]?(?:access[_ -]?)?key)?|token|api[_ -]?key|access[_ -]?key|парол[ья]|токен|hasło"
+_NAME = (
+    r"password|passwd|passphrase|pwd|secret(?:[_ -]?(?:access[_ -]?)?key)?|token|api[_ -]?key|access[_ -]?key"
+    r"|парол[ья]|токен|hasło"
+)
 _SECRET_NAME = re.compile(rf"(?:{_NAME}|authorization)$", re.IGNORECASE)
 _BY_PLACE = re.compile(
     rf"""
@@ -50,7 +53,7 @@ def _mask_value(found: re.Match[str]) -> str:
 
 
 def _looks_made_up(value: str, lead: str) -> bool:
-    """In prose, "the password is hunter2" gives one away; "the token is expired" and "password manager 1Password" don't."""
+    """In prose, "the password is hunter2" gives one away, and "the token is expired" does not."""
     if re.search(r"(?:password|passphrase|пароль|hasło) ?[:=] ?$", lead, re.IGNORECASE):
         return True
     return bool(re.search(r"[\d!@#$%^&*]", value)) and (bool(re.search(r"[^\W\d]", value)) or value.isdigit())

@@ -72,13 +72,17 @@ def by_decision(phrases: list[Phrase], anchor: int, text: str) -> list[list[Phra
     return [[phrase for phrase in phrases if bisect(cuts, phrase.place) == n] for n in range(len(starts))]
 
 
-def fields_of(phrases: list[Phrase], *, has_choice: bool) -> Fields:
+def fields_of(phrases: list[Phrase], rejection: float) -> Fields:
+    """`rejection` is the chance that the decision only turns something down, and chooses nothing."""
+
     def of(name: str) -> list[Phrase]:
         return [phrase for phrase in phrases if phrase.field == name]
 
-    choice = next((p for p in of("choice") if not _outdone(p, of("option"))), None) if has_choice else None
-    options = [p for p in of("option") if not (choice and (p.overlaps(choice) or same_name(p.text, choice.text)))]
-    if not has_choice and not options:
+    choice = max(of("choice"), key=lambda p: p.chance - _against(p, of("option")), default=None)
+    if choice and rejection > 0.35 + choice.chance / 2:
+        choice = None
+    options = [p for p in of("option") if not (choice and _repeats(p, choice)) and not _outdone(p, of("subject"))]
+    if not choice and not options:
         options = of("choice")[:1]
     names: list[Phrase] = []
     for option in options:
@@ -95,6 +99,17 @@ def fields_of(phrases: list[Phrase], *, has_choice: bool) -> Fields:
         rationale = next(iter(reasons), None)
     rejected.sort(key=lambda pair: pair[0].place)
     return Fields(choice, rationale, next(iter(of("revisit")), None), subject, rejected)
+
+
+def _against(choice: Phrase, options: list[Phrase]) -> float:
+    return max((option.chance for option in options if option.overlaps(choice)), default=0) / 2
+
+
+def _repeats(option: Phrase, choice: Phrase) -> bool:
+    """ "Cloudflare" is not turned down by choosing "Cloudflare in front", unless the wording insists."""
+    if option.overlaps(choice) or same_name(option.text, choice.text):
+        return True
+    return within_name(option.text, choice.text) and option.chance < _SURE_CHOICE
 
 
 def _outdone(phrase: Phrase, rivals: list[Phrase]) -> bool:

@@ -56,6 +56,11 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(stem for word in content_words(text) for stem in word.stems)
 
 
+def stems_of(query: str) -> set[frozenset[str]]:
+    """Each of a query's words as its stems, so that a word with two counts once."""
+    return {word.stems for word in content_words(query)}
+
+
 @functools.lru_cache(50_000)
 def stems(word: str) -> frozenset[str]:
     """A word's stem in each language that it may belong to, since a name or a short text does not say which."""
@@ -71,25 +76,38 @@ def stems(word: str) -> frozenset[str]:
     )
 
 
-@functools.lru_cache(100_000)
 def alike(one: str, other: str) -> bool:
     """The same stem, or a name and its short form: "mongo" and "mongodb"."""
-    if stems(one) & stems(other):
-        return True
-    short, long = sorted((one, other), key=len)
-    return len(short) >= 5 and len(long) - len(short) <= 3 and long.startswith(short) and short.isalpha()
+    return not forms_sought(one).isdisjoint(forms_offered(other))
+
+
+@functools.lru_cache(50_000)
+def forms_sought(word: str) -> frozenset[str]:
+    """With `forms_offered`, makes `alike` a meeting of two sets, so that one word is matched against a text at once."""
+    return stems(word) | {f"short of {word}", *(f"whole {short}" for short in _short_forms(word))}
+
+
+@functools.lru_cache(50_000)
+def forms_offered(word: str) -> frozenset[str]:
+    return stems(word) | {f"whole {word}", *(f"short of {short}" for short in _short_forms(word))}
+
+
+def _short_forms(word: str) -> list[str]:
+    return [word[:-cut] for cut in (1, 2, 3) if len(word) - cut >= 5 and word[:-cut].isalpha()]
 
 
 def share_named(name: str, text: str) -> float:
     """The share of a name's words that the text has."""
-    wanted, said = content_words(name), {word.text for word in all_words(text)}
-    return sum(any(alike(word.text, other) for other in said) for word in wanted) / max(len(wanted), 1)
+    wanted, said = content_words(name), {form for word in all_words(text) for form in forms_offered(word.text)}
+    return sum(not said.isdisjoint(forms_sought(word.text)) for word in wanted) / max(len(wanted), 1)
 
 
+@functools.lru_cache(20_000)
 def same_name(one: str, other: str) -> bool:
     return share_named(one, other) == 1 and share_named(other, one) == 1
 
 
+@functools.lru_cache(20_000)
 def within_name(one: str, other: str) -> bool:
     """One is the other or a shorter form of it: "Postgres" and "managed Postgres"."""
     return share_named(one, other) == 1 or share_named(other, one) == 1

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import TypeVar
@@ -17,6 +18,8 @@ from whythread.threads.scope import Scope
 T = TypeVar("T")
 V = TypeVar("V")
 Place = tuple[float, float, str]
+
+ACTIVITY_MONTHS = 12
 
 
 def threads(scope: Scope, wanted: ThreadFilter) -> views.Page[views.Thread]:
@@ -70,6 +73,39 @@ def messages(scope: Scope, conversation: str, paging: Paging) -> views.Page[view
     return views.Page(items=items, next=str(start + paging.limit) if len(found) > paging.limit else None)
 
 
+def place_of(scope: Scope, conversation: str, message: str) -> int:
+    """How many messages come before this one."""
+    with scope.reading() as transaction:
+        found = transaction.messages.by_id(conversation, [message]).get(message)
+        if found is None or found.removed:
+            raise NotFound(f"message {message!r} of conversation {conversation!r} is not stored")
+        return transaction.messages.place_of(found)
+
+
+def overview(scope: Scope) -> list[tuple[views.Thread, list[int]]]:
+    """Every thread, the most recently active first, with its events in each month up to the space's latest."""
+    ledger = scope.ledger()
+    listed = [thread_view(ledger, thread) for thread in ledger.threads.values() if is_listed(ledger, thread)]
+    latest = max((_month(event.happened_at) for event in ledger.live(ledger.events)), default=0)
+    months = range(latest - ACTIVITY_MONTHS + 1, latest + 1)
+    counts = Counter((event.thread, _month(event.happened_at)) for event in ledger.live(ledger.events))
+    listed.sort(key=lambda thread: (-thread.last_at.timestamp(), thread.id))
+    return [(thread, [counts[thread.id, month] for month in months]) for thread in listed]
+
+
+def linked(scope: Scope, events: Iterable[views.Event]) -> dict[str, views.Event]:
+    """The events that these link to, or are superseded by."""
+    ledger = scope.ledger()
+    ids = {id_ for e in events for id_ in (*e.supersedes, *e.superseded_by, *e.depends_on, *e.relates_to)}
+    return {event.id: event_view(ledger, event) for event in ledger.live(ids)}
+
+
+def names(scope: Scope) -> dict[str, str]:
+    """The title of each thread and the statement of each event, by id."""
+    ledger = scope.ledger()
+    return {t.id: t.title for t in ledger.threads.values()} | {e.id: e.statement for e in ledger.live(ledger.events)}
+
+
 def is_listed(ledger: Ledger, thread: ThreadRecord) -> bool:
     return thread.state != "merged" and (thread.named or bool(ledger.events_of(thread.id)))
 
@@ -103,7 +139,7 @@ def titled(ledger: Ledger, title: str) -> list[ThreadRecord]:
 
 def current(ledger: Ledger, thread: ThreadRecord) -> ThreadRecord:
     for _ in ledger.threads:
-        if thread.merged_into not in ledger.threads:
+        if thread.merged_into is None or thread.merged_into not in ledger.threads:
             break
         thread = ledger.threads[thread.merged_into]
     return thread
@@ -128,6 +164,10 @@ def numbered_cursor(paging: Paging) -> int | None:
 
 def is_number(text: str) -> bool:
     return text.isascii() and text.isdigit() and len(text) < 10
+
+
+def _month(moment: datetime) -> int:
+    return 12 * moment.year + moment.month
 
 
 def _place_in_time(event: EventRecord) -> Place:

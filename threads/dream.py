@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from whythread.storage.records import DreamRecord, Entity
 from whythread.threads import browse, rollup, standing, views
+from whythread.threads.claude import work
 from whythread.threads.errors import WhythreadError
 from whythread.threads.ledger import Ledger, new_id
 from whythread.threads.requests import DreamRequest, Paging
@@ -24,8 +25,8 @@ class Tally:
     failures: list[str] = field(default_factory=list)
 
 
-def dream(scope: Scope, request: DreamRequest) -> views.DreamReport:
-    """A second dream on the same space waits for the first."""
+def dream(scope: Scope, request: DreamRequest, *, nightly: bool = False) -> views.DreamReport:
+    """A second dream on the same space waits for the first. Nobody waits for a `nightly` one, so it uses batches."""
     with scope.holding("dream"):
         started_at = datetime.now(UTC)
         now, tally = request.now or started_at, Tally()
@@ -36,6 +37,8 @@ def dream(scope: Scope, request: DreamRequest) -> views.DreamReport:
         try:
             _roll_up(scope, ledger, now, last, tally)
             _mark_dormant(scope, ledger, now, tally)
+            if scope.core.settings.with_claude:
+                tally.failures += work.rewrite_summaries(scope, in_batch=nightly)
         except WhythreadError as error:
             tally.failures.append(str(error))
         except Exception as error:
@@ -99,9 +102,15 @@ def _leave_report(scope: Scope, ledger: Ledger, started_at: datetime, now: datet
             **vars(tally),
         )
         if transaction.space.epoch:
-            told = report.model_dump(mode="json")
-            fields = {"started_at": started_at, "now": now, "revision": ledger.revision, "status": report.status}
-            transaction.dreams.save(DreamRecord(number=number, report=told, **fields))
+            record = DreamRecord(
+                number=number,
+                started_at=started_at,
+                now=now,
+                revision=ledger.revision,
+                status=report.status,
+                report=report.model_dump(mode="json"),
+            )
+            transaction.dreams.save(record)
     return report
 
 

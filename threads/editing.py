@@ -59,7 +59,7 @@ def edit(scope: Scope, id_: str, wanted: EventEdit) -> views.Event:
 def require_version(entity: Entity, version: int) -> None:
     if entity.version != version:
         raise Conflict(
-            f"{entity.entity} {entity.id} is at version {entity.version}, not {version}; read it again, and redo the edit"
+            f"{entity.entity} {entity.id} is at version {entity.version}, not {version}; read it again first"
         )
 
 

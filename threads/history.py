@@ -27,8 +27,20 @@ def changes(scope: Scope, wanted: ChangeFilter) -> views.Page[views.Change]:
     return views.Page(items=items, next=items[-1].id if len(found) > len(page) else None)
 
 
+def one(scope: Scope, id_: str) -> views.Change | None:
+    with scope.reading() as transaction:
+        change = transaction.changes.get(int(id_)) if browse.is_number(id_) else None
+        return change_view(change, _undone(transaction, [change.number]).get(change.number)) if change else None
+
+
+def last_about(scope: Scope, id_: str) -> str | None:
+    """The id of the latest change to a record, if it is among the last few."""
+    recent = changes(scope, ChangeFilter(limit=10)).items
+    return next((change.id for change in recent if any(entry.id == id_ for entry in change.entries)), None)
+
+
 def revert(scope: Scope, name: str) -> views.Reverted:
-    """Revert a change, given its id, or all of a batch, such as an import or a dream. It is done whole or not at all."""
+    """Revert a change, or all of a batch such as an import or a dream. It is done whole or not at all."""
     with scope.writing() as transaction:
         numbers = [int(name)] if browse.is_number(name) else transaction.changes.numbers_in(name)
         if not numbers or not transaction.changes.get(numbers[0]):
@@ -52,12 +64,12 @@ def change_view(change: ChangeRecord, reverted_by: int | None = None) -> views.C
     return views.Change.model_validate(vars(change) | {name: id_ and str(id_) for name, id_ in ids.items()})
 
 
-def withdraw_messages(transaction: Transaction, draft: Draft, messages: Sequence[MessageRecord]) -> None:
+def withdraw_messages(scope: Scope, transaction: Transaction, draft: Draft, messages: Sequence[MessageRecord]) -> None:
     """What was found in messages goes with them."""
     for message in messages:
         for sighting in draft.sightings_at(message.conversation, message.id):
             sightings.withdraw(draft, sighting)
-    transaction.messages.mark(sightings.drop_orphans(transaction, draft), pending=True)
+    sightings.read_again(scope, transaction, sightings.drop_orphans(transaction, draft))
 
 
 def _undone(transaction: Transaction, numbers: Sequence[int]) -> dict[int, int]:
@@ -79,7 +91,7 @@ def _revert(scope: Scope, transaction: Transaction, draft: Draft, change: Change
             _restore(draft, entry)
     _require_whole(draft)
     logged = intake.rewrite(transaction, messages)
-    withdraw_messages(transaction, draft, [new for _, new in messages if new.removed])
+    withdraw_messages(scope, transaction, draft, [new for _, new in messages if new.removed])
     return scope.save(
         transaction, draft, f"revert: {change.action.removeprefix('revert: ')}", also=logged, reverts=change.number
     )
@@ -91,7 +103,9 @@ def _message_before(message: MessageRecord, entry: Entry) -> MessageRecord:
     now = message.model_dump(mode="json")
     if entry.after and any(now[name] != value for name, value in entry.after.items()):
         raise Conflict(f"message {message.id!r} has been edited since; revert that change first")
-    return revive(MessageRecord, now | entry.before | {"removed": False, "version": message.version + 1})
+    return revive(
+        MessageRecord, now | entry.before | {"removed": False, "claude": None, "version": message.version + 1}
+    )
 
 
 def _restore(draft: Draft, entry: Entry) -> None:

@@ -59,6 +59,9 @@ class Index(Generic[K]):
         if key in self.slots:
             self._alive[self.slots.pop(key)] = False
 
+    def vectors(self, keys: Iterable[K]) -> Floats:
+        return self._vectors[[self.slots[key] for key in keys if key in self.slots]]
+
     def cosines(self, vector: Floats) -> Floats:
         return self._vectors[: len(self.keys)] @ vector.astype(np.float32)
 

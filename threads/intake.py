@@ -15,8 +15,9 @@ from whythread.threads.views import Receipt
 CONTENT = ("speaker", "person", "role", "time", "undated", "text", "tool_calls")
 
 
-def add(scope: Scope, messages: Sequence[NewMessage]) -> Receipt:
+def add(scope: Scope, messages: Sequence[NewMessage], *, for_claude: bool = True) -> Receipt:
     """All or none are stored, and on disk when this returns. A known id with new content is an edit."""
+    claude = "due" if for_claude and scope.core.settings.with_claude else None
     with scope.writing() as transaction:
         known = _known(transaction, messages)
         stored, now, last = known.copy(), datetime.now(UTC), transaction.space.last_message
@@ -28,6 +29,7 @@ def add(scope: Scope, messages: Sequence[NewMessage]) -> Receipt:
                 continue
             accepted += 1
             last += not old
+            fields |= {"received_at": now, "claude": old.claude if old and _reads_alike(old, message) else claude}
             fresh = MessageRecord(number=last, conversation=message.conversation, id=message.id, **fields)
             known[fresh.conversation, fresh.id] = (
                 fresh.but(number=old.number, version=old.version + 1) if old else fresh
@@ -65,6 +67,16 @@ def _known(transaction: Transaction, messages: Iterable[NewMessage]) -> dict[tup
         ids.setdefault(message.conversation, []).append(message.id)
     found = (old for conversation, own in ids.items() for old in transaction.messages.by_id(conversation, own).values())
     return {(old.conversation, old.id): old for old in found}
+
+
+def _reads_alike(old: MessageRecord, message: NewMessage) -> bool:
+    """A tool call that gains its result is no reason to pay for a second reading."""
+    same_time = message.time in (None, old.time)
+    return (
+        same_time
+        and not old.removed
+        and (old.speaker, old.role, old.text) == (message.speaker, message.role, message.text)
+    )
 
 
 def _content(message: NewMessage, old: MessageRecord | None, now: datetime) -> dict[str, Any]:

@@ -4,6 +4,8 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+import threadpoolctl
+
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.encoder_files import EncoderUnavailable, prepared
 from whythread.detectors.head import Head
@@ -32,5 +34,7 @@ def load_models(settings: Settings) -> Models:
                 encoder = Encoder(prepared(*key))
             except EncoderUnavailable as error:
                 raise Unavailable(f"{error}. Stored messages wait, and are read once it is there") from error
+            # Our products are small. BLAS threads would only spin against the encoder's, and slow both.
+            threadpoolctl.threadpool_limits(1, "blas")
             _loaded[key] = Models(encoder, LocalDetector(encoder, Head()), Linker.load())
         return _loaded[key]

@@ -13,14 +13,13 @@ from whythread.storage.records import MessageRecord
 from whythread.threads.index import NO_SLOT, PassageIndex, standardised
 from whythread.threads.scope import Scope
 
-_QUERY_WORDS = 200
 # A passage with a lower cosine than this to an event is seldom about it.
 _NEAR = 0.35
 
 
 @dataclass(frozen=True)
 class Weights:
-    """In standard deviations of the vector score. Tuned by hand on three LoCoMo conversations."""
+    """In standard deviations of the vector score. Set by hand; on LoCoMo, halving any one costs at most 0.01."""
 
     words: float = 0.8
     length: float = 0.5
@@ -58,6 +57,12 @@ def said_elsewhere(scope: Scope, text: Meaning, conversation: str, limit: int) -
     return _messages(scope, numbers)
 
 
+def vectors_of(scope: Scope, numbers: list[int]) -> Floats:
+    index = passage_index(scope)
+    with index.lock:
+        return index.vectors(numbers)
+
+
 def passage_index(scope: Scope) -> PassageIndex:
     with scope.reading() as transaction:
         space = transaction.space
@@ -73,7 +78,7 @@ def passage_index(scope: Scope) -> PassageIndex:
 def _scores(scope: Scope, index: PassageIndex, query: Meaning, times: Floats) -> Floats:
     speakers, names = _speakers_named(index, query.text)
     days = calendar.days_named(query.text)
-    words = [word for word in content_words(query.text)[:_QUERY_WORDS] if word not in names]
+    words = [word for word in content_words(query.text) if word not in names]
     own = standardised(index.cosines(_without(scope, query, names)))
     own += WEIGHTS.words * standardised(index.word_scores({word.stems for word in words}))
     scores = own + _from_around(index, own) + WEIGHTS.length * standardised(np.log1p(index.lengths.clip(max=40)))

@@ -52,7 +52,7 @@ def place(scope: Scope, draft: Draft, found: Found, replaced: EventRecord | None
     finding = found.finding
     near = neighbourhood(scope, draft, finding.gist, finding.replaces, found.sighting.conversation)
     if told := _retold(draft, found, near):
-        _add_retelling(draft, found, told)
+        add_retelling(draft, found, told)
         return
     attempt = _attempt_behind(draft, found, near) if finding.gist.kind == "outcome" else None
     thread = kept_thread(draft, replaced) or (attempt.thread if attempt else near.thread)
@@ -134,7 +134,7 @@ def _says_the_same(finding: Finding, near: Neighbourhood, old: Candidate) -> boo
     if new.quotes and new.quotes[-1:] == was.quotes[-1:] and new.choice == was.choice and new.subject == was.subject:
         return new.rejected == was.rejected and bool(new.choice or new.rejected)
     known = all(any(within_name(option.name, other.name) for other in was.rejected) for option in new.rejected)
-    if not (known or finding.retold and new.choice):
+    if not (known or (finding.retold and new.choice)):
         return False
     alike = within_name if finding.replaces < 0.5 else same_name
     if not (alike(new.choice, was.choice) if new.choice and was.choice else new.rejected and not was.choice):
@@ -151,7 +151,7 @@ def _unbroken(draft: Draft, found: Found, event: EventRecord) -> bool:
     return all(earlier.happened_at < found.happened_at for earlier in draft.live(event.supersedes))
 
 
-def _add_retelling(draft: Draft, found: Found, event: EventRecord) -> None:
+def add_retelling(draft: Draft, found: Found, event: EventRecord) -> None:
     """An older telling that arrives late is the true origin, and the one that we knew becomes the retelling."""
     origin = next((s for s in draft.sightings_of(event.id) if s.role == "origin"), None)
     is_older = not found.undated and (found.happened_at < event.happened_at or event.undated)

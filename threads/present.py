@@ -23,6 +23,10 @@ def event_view(ledger: Ledger, event: EventRecord, as_of: datetime | None = None
     return views.Event.model_validate(vars(event) | derived)
 
 
+def objection_view(ledger: Ledger, bar: standing.Bar) -> views.Objection:
+    return views.Objection(event=event_view(ledger, bar.event), option=bar.option.option, reason=bar.reason)
+
+
 def thread_view(ledger: Ledger, thread: ThreadRecord, as_of: datetime | None = None) -> views.Thread:
     events = ledger.events_of(thread.id, as_of)
     return views.Thread(
@@ -44,7 +48,7 @@ def timeline_view(ledger: Ledger, thread: ThreadRecord, as_of: datetime | None =
     summaries = sorted(ledger.summaries_of(thread.id), key=lambda s: (s.first_day, s.last_day)) if as_of is None else []
     return views.Timeline(
         **vars(thread_view(ledger, thread, as_of)),
-        ruled_out=[views.RuledOut(event=b.event.id, option=b.option.option, reason=b.option.reason) for b in bars],
+        ruled_out=[views.RuledOut(event=b.event.id, option=b.option.option, reason=b.reason) for b in bars],
         events=[event_view(ledger, event, as_of) for event in ledger.events_of(thread.id, as_of)],
         summaries=[views.Summary.model_validate(summary) for summary in summaries],
     )

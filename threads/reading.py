@@ -20,7 +20,7 @@ from whythread.storage.records import MessageRecord
 from whythread.storage.transaction import Transaction
 from whythread.threads import recurrence, sightings
 from whythread.threads.errors import Unavailable, WhythreadError
-from whythread.threads.ledger import Draft
+from whythread.threads.ledger import Draft, Ledger
 from whythread.threads.scope import Scope, is_current
 
 log = logging.getLogger(__name__)
@@ -42,8 +42,8 @@ class Stretch:
         return [Turn(m.speaker, cast("Role", m.role), "" if m.fault else m.text) for m in self.messages]
 
     @property
-    def fingerprint(self) -> list[tuple[int, int]]:
-        return [(message.number, message.version) for message in self.messages]
+    def fingerprint(self) -> list[tuple[int, int, bool]]:
+        return [(message.number, message.version, message.claude == "read") for message in self.messages]
 
 
 def catch_up(
@@ -103,7 +103,7 @@ def _read(scope: Scope, stretch: Stretch) -> None:
         _report_on(scope, stretch)
     except WhythreadError:
         raise
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         _set_aside(scope, stretch, error)
 
 
@@ -113,7 +113,10 @@ def _report_on(scope: Scope, stretch: Stretch) -> None:
     passages = _passages(scope, stretch, report)
     while True:
         draft = Draft(scope.ledger())
-        sightings.reconcile(scope, draft, stretch.own, sightings.bind(report.findings, stretch.messages, "local"))
+        outdated = _outdated(scope, draft, stretch)
+        ours = [message for message in stretch.own if message.claude != "read" or message.number in outdated]
+        findings = [finding for finding in report.findings if stretch.messages[finding.turn] in ours]
+        sightings.reconcile(scope, draft, ours, sightings.bind(findings, stretch.messages, "local"))
         recurrence.follow(scope, draft, stretch.own, [(stretch.messages[r.turn], r) for r in report.remarks])
         with scope.writing() as transaction:
             if _window_of(transaction, stretch.own[0]).fingerprint != stretch.fingerprint:
@@ -123,8 +126,26 @@ def _report_on(scope: Scope, stretch: Stretch) -> None:
                 scope.save(transaction, draft, f"read {stretch.own[0].conversation}")
                 transaction.vectors.save_passages(passages, transaction.advance("passage_revision"))
                 transaction.messages.mark([message.number for message in stretch.own], pending=False)
-                transaction.messages.mark(unsettled, pending=True)
+                transaction.messages.mark(outdated, claude="due" if scope.core.settings.with_claude else None)
+                sightings.read_again(scope, transaction, unsettled)
                 return
+
+
+def _outdated(scope: Scope, ledger: Ledger, stretch: Stretch) -> list[int]:
+    """What Claude found stands, and the local detector keeps off, until words that it quoted are edited away."""
+    quoting = [
+        (message.number, cited)
+        for message in stretch.own
+        if message.claude == "read"
+        for sighting in ledger.sightings_at(message.conversation, message.id)
+        for cited in sighting.evidence
+    ]
+    if not quoting:
+        return []
+    with scope.reading() as transaction:
+        now = transaction.messages.by_id(stretch.own[0].conversation, [cited.message for _, cited in quoting])
+    texts = {id_: message.text for id_, message in now.items() if not message.removed}
+    return [number for number, cited in quoting if cited.quote not in texts.get(cited.message, "")]
 
 
 def _passages(scope: Scope, stretch: Stretch, report: Report) -> dict[int, tuple[bytes | None, str]]:

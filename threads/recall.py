@@ -8,10 +8,10 @@ from datetime import datetime
 from whythread.detectors.meaning import Meaning
 from whythread.detectors.prose import shorten
 from whythread.storage.records import EventRecord
-from whythread.threads import context, graph, passages, standing, views
+from whythread.threads import browse, context, graph, limits, passages, standing, telling, views
 from whythread.threads.ledger import Ledger
 from whythread.threads.present import event_view
-from whythread.threads.requests import Question
+from whythread.threads.requests import Question, ThreadFilter
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import by_thread, nearest_events, profiles_by_thread
 
@@ -65,6 +65,15 @@ def recall(scope: Scope, question: Question) -> views.Recall:
         context=block,
         in_context=in_context,
     )
+
+
+def index(scope: Scope, max_chars: int) -> views.Index:
+    """What a model should know before it is asked anything: the topics, those that recur first."""
+    threads = browse.threads(scope, ThreadFilter(limit=limits.PAGE)).items
+    listed = sorted(
+        (thread for thread in threads if thread.event_count), key=lambda thread: thread.status == "candidate"
+    )
+    return views.Index(context=telling.index(listed, max_chars))
 
 
 def ranked(

@@ -227,5 +227,14 @@ class Question(AsOf):
     exclude: list[Id] = Field([], description="Events to leave out of the context, because the model has seen them.")
 
 
+class Proposal(Request):
+    text: Query
+    judge: bool = Field(False, description="Have Claude judge the shortlist. It must be on.")
+
+
+class RereadRequest(Request):
+    conversations: list[Id] | None = Field(None, description="By default, all.")
+
+
 class DreamRequest(Request):
     now: Midday | None = None

@@ -37,11 +37,18 @@ def due(ledger: Ledger, thread: str, now: datetime) -> Iterator[RollUp]:
             if old or (now.date() - last_day).days > age:
                 source = digest([(e.id, e.status, e.confirmed, e.rejected) for e in own])
                 if not old or old.digest != source:
-                    text, covers = plain_summary(own, period), tuple(event.id for event in own)
-                    fields = {"thread": thread, "period": period, "first_day": first_day, "last_day": last_day}
-                    yield RollUp(
-                        SummaryRecord(id=id_, **fields, text=text, covers=covers, origin="plain", digest=source), own
+                    summary = SummaryRecord(
+                        id=id_,
+                        thread=thread,
+                        period=period,
+                        first_day=first_day,
+                        last_day=last_day,
+                        text=plain_summary(own, period),
+                        covers=tuple(event.id for event in own),
+                        origin="plain",
+                        digest=source,
                     )
+                    yield RollUp(summary, own)
 
 
 def save(draft: Draft, roll_up: RollUp) -> bool:

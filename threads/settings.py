@@ -21,6 +21,15 @@ class Settings(BaseModel):
     cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("whythread"))
     encoder_dir: Folder | None = None
     dream_at: time | Literal["never"] = time(3)
+    detector: Literal["local", "claude"] = "local"
+    claude_model: str = "claude-sonnet-5-6"
+    claude_base_url: str | None = None
+    claude_daily_tokens: int = Field(2_000_000, ge=0)
+    claude_timeout: float = Field(300, gt=0)
+
+    @property
+    def with_claude(self) -> bool:
+        return self.detector == "claude"
 
     @classmethod
     def from_environment(cls, **given: Any) -> Self:

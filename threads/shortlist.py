@@ -8,15 +8,13 @@ import numpy as np
 
 from whythread.detectors.meaning import Meaning
 from whythread.detectors.profile import Profile, whole_text
-from whythread.detectors.words import content_words, terms
+from whythread.detectors.words import stems_of, terms
 from whythread.storage.records import EventRecord
 from whythread.threads.gists import gist_of
 from whythread.threads.index import EventIndex, standardised
 from whythread.threads.ledger import Draft, Ledger, in_time
 from whythread.threads.meanings import digest, profiles_of, vectors_of
 from whythread.threads.scope import Scope
-
-_QUERY_WORDS = 200
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ def nearest_events(
     stored = ledger.base if isinstance(ledger, Draft) else ledger
     index = event_index(scope, stored)
     with index.lock:
-        words = index.word_scores({word.stems for word in content_words(text.text)[:_QUERY_WORDS]})
+        words = index.word_scores(stems_of(text.text))
         scores = standardised(index.cosines(scope.models.linker.comparer.topical(text))) + 0.6 * standardised(words)
         among = index.alive if as_of is None else index.alive & (np.array(index.times) <= as_of.timestamp())
         ids = index.best(scores, count, among)

@@ -8,7 +8,7 @@ from whythread.detectors import dates
 from whythread.detectors.findings import Finding
 from whythread.storage.records import EventRecord, Evidence, MessageRecord, SightingRecord
 from whythread.storage.transaction import Transaction
-from whythread.threads.ledger import Draft
+from whythread.threads.ledger import Draft, Ledger
 from whythread.threads.meanings import digest
 from whythread.threads.placing import Found, place
 from whythread.threads.scope import Scope
@@ -18,7 +18,7 @@ def bind(findings: Iterable[Finding], messages: Sequence[MessageRecord], detecto
     """Tie each finding to the messages that its turns stand for."""
     bound: list[Found] = []
     seen: Counter[int] = Counter()
-    for exact in sorted(findings, key=lambda finding: finding.turn):
+    for exact in findings:
         # Each later message moves the chances a little. Rounded, they make a new reading only when they matter.
         finding = dataclasses.replace(exact, confidence=round(exact.confidence, 1), replaces=round(exact.replaces, 1))
         message = messages[finding.turn]
@@ -53,7 +53,7 @@ def reconcile(scope: Scope, draft: Draft, messages: Sequence[MessageRecord], fou
     waiting = list(found)
     while waiting and (old := stored.get(waiting[0].sighting.id)) and old.digest == waiting[0].sighting.digest:
         del stored[waiting.pop(0).sighting.id]
-    withdrawn = {id_: withdraw(draft, sighting) for id_, sighting in stored.items() if not _judged(draft, sighting)}
+    withdrawn = {id_: withdraw(draft, sighting) for id_, sighting in stored.items() if not is_judged(draft, sighting)}
     for one in waiting:
         if one.sighting.id not in stored or one.sighting.id in withdrawn:
             place(scope, draft, one, withdrawn.get(one.sighting.id))
@@ -79,6 +79,13 @@ def drop_orphans(transaction: Transaction, draft: Draft) -> list[int]:
     return [message.number for found in retold for message in found.values() if not message.removed]
 
 
-def _judged(draft: Draft, sighting: SightingRecord) -> bool:
-    event = draft.events.get(sighting.event)
+def read_again(scope: Scope, transaction: Transaction, numbers: Sequence[int]) -> None:
+    transaction.messages.mark(numbers, pending=True)
+    read = [number for number, message in transaction.messages.by_number(numbers).items() if message.claude == "read"]
+    transaction.messages.mark(read, claude="due" if scope.core.settings.with_claude else None)
+
+
+def is_judged(ledger: Ledger, sighting: SightingRecord) -> bool:
+    """Whether a person has corrected, or removed, the event that came of it."""
+    event = ledger.events.get(sighting.event)
     return sighting.role == "origin" and (event is None or event.corrected)

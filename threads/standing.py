@@ -20,6 +20,11 @@ class Bar:
     event: EventRecord
     option: RejectedOption
 
+    @property
+    def reason(self) -> str | None:
+        """Where nothing was said against the option itself, it lost to what was said for the choice."""
+        return self.option.reason or self.event.rationale
+
 
 def successors(ledger: Ledger, event: EventRecord, as_of: datetime | None = None) -> list[EventRecord]:
     """An unconfirmed event supersedes nothing until a person confirms it."""
@@ -57,7 +62,7 @@ def ruled_out(ledger: Ledger, thread: str, as_of: datetime | None = None) -> lis
     return [
         bar
         for event in events
-        for bar in _bars(ledger, event, as_of)
+        for bar in bars_of(ledger, event, as_of)
         if not any(_brings_back(later, bar) for later in chosen)
     ]
 
@@ -83,14 +88,15 @@ def _recurs(ledger: Ledger, thread: ThreadRecord) -> bool:
         return False
     occasions: set[object] = set()
     for event in events:
-        cited = {seen.conversation for seen in (*ledger.sightings_of(event.id), *event.evidence)}
+        cited = {sighting.conversation for sighting in ledger.sightings_of(event.id)}
+        cited |= {evidence.conversation for evidence in event.evidence}
         occasions |= cited or {event.happened_at.date()}
         if len(occasions) > 1:
             return True
     return False
 
 
-def _bars(ledger: Ledger, event: EventRecord, as_of: datetime | None) -> Iterator[Bar]:
+def bars_of(ledger: Ledger, event: EventRecord, as_of: datetime | None = None) -> Iterator[Bar]:
     if event.rejected or event.supersedes:
         yield from (Bar(event, option) for option in rejected_by(ledger, event))
     if event.kind == "attempt" and event.choice:

@@ -9,7 +9,7 @@ from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
 # Chosen on the held-out corpus files. Below it both decisions stand.
-SUPERSEDES = 0.45
+SUPERSEDES = 0.6
 _RIVALS = 12
 
 
@@ -18,12 +18,17 @@ def link(scope: Scope, draft: Draft, event: EventRecord, profile: Profile) -> No
     if event.kind not in standing.SETTLING or event.undated:
         return
     if replaced := _replaced_by(scope, draft, Candidate(event, profile), _standing_before(draft, event)):
-        _supersede(draft, event, replaced)
+        supersede(draft, event, replaced)
+    link_later(scope, draft, event)
+
+
+def link_later(scope: Scope, draft: Draft, event: EventRecord) -> None:
+    """Find the decision, if any is on record, that came after this one and replaced it."""
     later = [e for e in draft.events_of(event.thread) if in_time(e) > in_time(event) and _may_be_linked(e)]
     for candidate in candidates(scope, draft, later[:_RIVALS]):
         rivals = [*(e for e in _standing_before(draft, candidate.event) if e.id != event.id), event]
         if _replaced_by(scope, draft, candidate, rivals) is event:
-            _supersede(draft, candidate.event, event)
+            supersede(draft, candidate.event, event)
             return
 
 
@@ -50,6 +55,7 @@ def _may_be_linked(event: EventRecord) -> bool:
     return event.kind in standing.SETTLING and not event.undated and not event.corrected
 
 
-def _supersede(draft: Draft, new: EventRecord, old: EventRecord) -> None:
+def supersede(draft: Draft, new: EventRecord, old: EventRecord) -> None:
     if not graph.leads_to(draft, old.id, new.id):
-        draft.put(new.but(supersedes=(*new.supersedes, old.id)))
+        new = draft.events[new.id]
+        draft.put(new.but(supersedes=tuple(dict.fromkeys((*new.supersedes, old.id)))))

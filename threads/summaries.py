@@ -35,7 +35,11 @@ def essentials(events: Sequence[Event]) -> list[str]:
     """The words that no summary of these events may drop."""
     standing = [event for event in events if event.status == "active"]
     return [
-        *(event.choice for event in standing if event.choice and is_essential(event)),
+        *(
+            event.choice or event.statement
+            for event in standing
+            if is_essential(event) and (event.choice or not event.rejected)
+        ),
         *(rejected.option for event in events for rejected in event.rejected),
         *(event.revisit_if for event in standing if event.revisit_if),
     ]

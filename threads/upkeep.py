@@ -30,6 +30,7 @@ def _refit(draft: Draft, id_: str) -> None:
     if not thread or thread.named:
         return
     if events := sorted(draft.events_of(id_), key=lambda event: event.kind not in ("decision", "rejection")):
+        events = [event for event in events if event.origin in ("claude", "assistant") and event.subject] or events
         draft.put(thread.but(title=wording.title([gist_of(event) for event in events[:_EVENTS_TITLED_FROM]])))
     elif not thread.state and not draft.all_events_of(id_):
         draft.remove(thread)

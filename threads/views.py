@@ -116,9 +116,88 @@ class Recall(View):
     in_context: list[str]
 
 
+class Objection(View):
+    """What an event holds against an option."""
+
+    event: Event
+    option: str
+    reason: str | None
+
+
+class Check(View):
+    """`judged` says that Claude was asked, and answered."""
+
+    conflicts: list[Objection]
+    related: list[Event]
+    revisits: list[Event]
+    judged: bool = False
+
+
+class Graph(View):
+    """`nodes` and `edges` are networkx's node-link form; `mermaid` is the same as a flowchart."""
+
+    directed: bool
+    multigraph: bool
+    graph: dict[str, Any]
+    nodes: list[dict[str, Any]]
+    edges: list[dict[str, Any]]
+    mermaid: str
+
+
+class Unread(View):
+    """A stretch for the connected assistant to read. With no `ticket`, nothing is left."""
+
+    ticket: str | None
+    stretch: dict[str, Any] | None
+    messages_left: int
+
+
+class Findings(View):
+    kept: int
+    dropped: int
+
+
+class Index(View):
+    """The threads as text for a model's prompt. It is empty where there are none."""
+
+    context: str
+
+
 class Receipt(View):
     accepted: int
     duplicates: int
+
+
+class Estimate(View):
+    """What Claude has yet to read, and roughly the tokens, in and out together, that it would take."""
+
+    messages: int
+    calls: int
+    tokens: int
+
+
+class Reread(View):
+    """`waiting` messages are in a batch or queued; on `failed` ones the local detector's findings stay."""
+
+    waiting: int
+    failed: int
+    problem: str | None
+
+
+class DayUsage(View):
+    day: date
+    model: str
+    calls: int
+    input: int
+    output: int
+    cache_read: int
+    cache_written: int
+    dropped: int
+
+
+class Usage(Reread):
+    daily_cap: int
+    days: list[DayUsage]
 
 
 class Imported(View):
@@ -131,6 +210,7 @@ class Imported(View):
     skipped: int
     problems: list[str]
     batch: str | None
+    claude: Reread | None = None
 
 
 class Difference(View):
@@ -170,5 +250,6 @@ class DreamReport(View):
 
 class Health(View):
     status: Literal["ok", "degraded"]
+    detector: str
     backlog: int
     problems: list[str]

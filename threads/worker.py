@@ -4,8 +4,10 @@ import logging
 import threading
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
+from typing import Literal
 
 from whythread.threads import reading, views
+from whythread.threads.claude import spending, work
 from whythread.threads.dream import dream
 from whythread.threads.errors import Unavailable
 from whythread.threads.models import load_models
@@ -17,6 +19,7 @@ log = logging.getLogger(__name__)
 # Another process may add messages, and cannot wake us.
 _POLL_SECONDS = 2
 _NIGHT_POLL_SECONDS = 60
+_CLAUDE_POLL_SECONDS = 20
 _RETRY_SECONDS = 30
 
 
@@ -31,6 +34,8 @@ class Worker:
         """Returns once the models are loaded, or are known to be missing."""
         self._attempt("reading", self._warm_up)
         jobs: dict[str, Callable[[], None]] = {"reading": self._read, "dreaming": self._dream}
+        if self._core.settings.with_claude:
+            jobs["asking Claude"] = self._ask_claude
         self._threads = [
             threading.Thread(target=self._repeat, args=job, name=job[0], daemon=True) for job in jobs.items()
         ]
@@ -44,10 +49,20 @@ class Worker:
         for thread in self._threads:
             thread.join(patience / len(self._threads))
 
+    @property
+    def problems(self) -> list[str]:
+        return list(self._problems.values())
+
     def health(self) -> views.Health:
         backlog = sum(reading.backlog(self._scope(space)) for space in self._core.spaces(pending=True))
-        problems = list(self._problems.values())
-        return views.Health(status="degraded" if problems else "ok", backlog=backlog, problems=problems)
+        problems = self.problems
+        settings = self._core.settings
+        if settings.with_claude:
+            problems += dict.fromkeys(
+                filter(None, (spending.progress(self._scope(s)).problem for s in self._core.spaces()))
+            )
+        status: Literal["ok", "degraded"] = "degraded" if problems else "ok"
+        return views.Health(status=status, detector=settings.detector, backlog=backlog, problems=problems)
 
     def _repeat(self, name: str, job: Callable[[], None]) -> None:
         while not self._stopping.is_set():
@@ -70,6 +85,7 @@ class Worker:
     def _warm_up(self) -> None:
         for space in self._core.spaces():
             reading.renew_vectors(self._scope(space))
+            spending.note_problem(self._scope(space), None)  # A restart may well be the cure.
         load_models(self._core.settings)
 
     def _read(self) -> None:
@@ -79,6 +95,12 @@ class Worker:
         read = [reading.read_next(self._scope(space), wait=False) for space in self._core.spaces(pending=True)]
         if not any(read) and not self._stopping.is_set():
             self._core.arrivals.wait(_POLL_SECONDS)
+
+    def _ask_claude(self) -> None:
+        for space in self._core.spaces():
+            if not self._stopping.is_set():
+                work.advance(self._scope(space))
+        self._stopping.wait(_CLAUDE_POLL_SECONDS)
 
     def _dream(self) -> None:
         for space in self._core.spaces():
@@ -100,4 +122,4 @@ def dream_if_due(scope: Scope, now: datetime) -> views.DreamReport | None:
     with scope.holding("night", wait=False) as got:
         with scope.reading() as transaction:
             last = next((record.started_at for record in transaction.dreams.latest(1)), transaction.space.created_at)
-        return dream(scope, DreamRequest()) if got and last < last_night else None
+        return dream(scope, DreamRequest(), nightly=True) if got and last < last_night else None

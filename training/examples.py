@@ -35,10 +35,25 @@ class Example:
     def idle(self) -> bool:
         return not self.anchors and not self.tags and not (self.acts[: ACTS.index("asks")] == 1).any()
 
+    @property
+    def stands_alone(self) -> bool:
+        """Its labels hold without its conversation: it is idle, or settles something that it names and explains."""
+        named = (
+            len(set(self.tags[self.anchors[0]].tolist())) > 3
+            if self.anchors and self.anchors[0] in self.tags
+            else False
+        )
+        return not self.segment.by_assistant and (self.idle or named)
 
-def label(story: Story, talk: Talk, encoder: Encoder) -> list[Example]:
+
+# One conversation as it was written, and retyped.
+Typings = tuple[list[Example], list[Example]]
+
+
+def label(story: Story, talk: Talk, encoder: Encoder, *, retyped: bool = False) -> list[Example]:
     ranges = [(n, *found) for n, line in enumerate(talk.lines) for found in segments(line.text)]
-    encodings = encoder.encode_all(talk.lines[n].text[start:end] for n, start, end in ranges)
+    texts = [talk.lines[n].text[start:end] for n, start, end in ranges]
+    encodings = encoder.encode_all(map(_retyped, texts) if retyped else texts)
     spans = _with_repeats(talk)
     examples = []
     for (n, start, end), encoded in zip(ranges, encodings, strict=True):
@@ -63,6 +78,15 @@ def label(story: Story, talk: Talk, encoder: Encoder) -> list[Example]:
         acts = _acts(story, line, settled, is_first=(start, end) == own[0])
         examples.append(Example(segment, acts, anchors, tags, story.fully_marked))
     return examples
+
+
+def _retyped(text: str) -> str:
+    """As a tidier or a hastier person would type it, with every word in its place."""
+    if text[0].islower():
+        other = text[0].upper() + text[1:] + ("." if text[-1].isalnum() else "")
+    else:
+        other = text.lower().removesuffix(".") or text
+    return other if abs(len(other) - len(text)) <= 1 else text
 
 
 def _home(line: Line, decision: int, ranges: list[tuple[int, int]]) -> tuple[int, int]:
@@ -97,9 +121,16 @@ def _with_repeats(talk: Talk) -> list[list[Span]]:
     return spans
 
 
-def mixed(talks: list[list[Example]], dice: random.Random) -> Iterator[list[Example]]:
-    """Every conversation once: alone, joined to another or woven through it, with idle talk put in."""
+def mixed(typings: list[Typings], dice: random.Random) -> Iterator[list[Example]]:
+    """Every conversation once, in one of its typings: alone, joined to another or woven through it, with idle talk
+    put in. Some messages also come with no conversation around them."""
+    talks = [own[dice.random() < 0.35] for own in typings]
+    yield from ([e] for talk in talks for e in talk if len(talk) > 2 and e.stands_alone and dice.random() < 0.06)
     idle = [example for talk in talks for example in talk if example.idle and not example.segment.by_assistant]
+    # Real conversations often decide nothing. The corpus's seldom do, so the head would pick a likeliest message in each.
+    quiet = [own for talk in talks if (own := [example for example in talk if example.idle])]
+    for _ in range(len(quiet) // 14):
+        yield [example for talk in dice.sample(quiet, dice.choice((1, 2, 2, 3, 6, 12))) for example in talk][:_LONGEST]
     waiting = dice.sample(talks, len(talks))
     while waiting:
         talk, roll = list(waiting.pop()), dice.random()

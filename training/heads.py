@@ -11,22 +11,22 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from training.examples import UNKNOWN, Example, mixed
+from training.examples import UNKNOWN, Example, Typings, mixed
 from training.network import Network
 from whythread.detectors.head import ACTS, FIELDS, flags, layout, surroundings
 
-EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 14, 3e-3, 0.1
+EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 18, 3e-3, 0.1
 TOKENS_PER_BATCH = 1600
-_ACT_WEIGHTS = torch.tensor([3.0 if act == "settles" else 1.0 for act in ACTS])
+_ACT_WEIGHTS = torch.tensor([6.0 if act == "settles" else 1.0 for act in ACTS])
 _SUBJECT_TAGS = [2 * FIELDS.index("subject") + 1, 2 * FIELDS.index("subject") + 2]
 
 
-def train(talks: list[list[Example]], seed: int, epochs: int = EPOCHS) -> Network:
+def train(talks: list[Typings], seed: int, epochs: int = EPOCHS) -> Network:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     dice = random.Random(seed)
-    sample = torch.from_numpy(np.concatenate([e.segment.encoded.middle for talk in talks[::5] for e in talk])).float()
+    sample = torch.from_numpy(np.concatenate([e.segment.encoded.middle for own in talks[::5] for e in own[0]])).float()
     mean, spread = sample.mean(0), sample.std(0)
     network = Network()
     plan = [list(_batches(talks, dice)) for _ in range(epochs)]
@@ -47,7 +47,7 @@ def train(talks: list[list[Example]], seed: int, epochs: int = EPOCHS) -> Networ
     return network.eval()
 
 
-def _batches(talks: list[list[Example]], dice: random.Random) -> Iterator[list[list[Example]]]:
+def _batches(talks: list[Typings], dice: random.Random) -> Iterator[list[list[Example]]]:
     """Conversations of like length go together, so that little is padding."""
     sized = [(sum(len(e.segment.encoded.ids) for e in talk), talk) for talk in mixed(talks, dice)]
     batches: list[list[list[Example]]] = [[]]
@@ -80,7 +80,7 @@ def _loss(network: Network, batch: list[list[Example]], mean: Tensor, spread: Te
 class _Anchored:
     memory: Tensor
     distances: np.ndarray
-    echoes: np.ndarray
+    ties: np.ndarray
     tags: np.ndarray
     fully_marked: bool
 
@@ -92,7 +92,7 @@ def _field_loss(network: Network, batch: list[list[Example]], memory: Tensor) ->
     chances = network.fields(
         pad_sequence([found.memory for found in anchored], batch_first=True),
         _padded([found.distances for found in anchored]),
-        _padded([found.echoes for found in anchored]),
+        _padded([found.ties for found in anchored]),
     ).log_softmax(-1)
     tags = _padded([found.tags for found in anchored], UNKNOWN)
     right = chances.gather(-1, tags.clamp(min=0).unsqueeze(-1)).squeeze(-1)
@@ -106,9 +106,9 @@ def _anchored(talk: list[Example], memory: Tensor) -> Iterator[_Anchored]:
     segments = [example.segment for example in talk]
     for anchor, example in enumerate(talk):
         if example.anchors:
-            tokens, distances, echoes = surroundings(segments, anchor)
+            tokens, distances, ties = surroundings(segments, anchor)
             tags = np.concatenate([_tags(other, example) for other in talk])[tokens]
-            yield _Anchored(memory[tokens[0] : tokens[-1] + 1], distances, echoes, tags, example.fully_marked)
+            yield _Anchored(memory[tokens[0] : tokens[-1] + 1], distances, ties, tags, example.fully_marked)
 
 
 def _tags(example: Example, anchor: Example) -> np.ndarray:

@@ -57,8 +57,21 @@ def detected(story: Story, detector: LocalDetector) -> History:
     return history
 
 
+def humbled(history: History, unseen: list[History], dice: random.Random) -> History:
+    """On its own training files the head is too sure of `replaces`. Draw it from what it says on unseen files."""
+    said = {
+        truth: [e.replaces for other in unseen for e in other.entries if e.number and bool(e.supersedes) == truth]
+        for truth in (False, True)
+    }
+    entries = [
+        dataclasses.replace(entry, replaces=dice.choice(said[bool(entry.supersedes)])) if entry.number else entry
+        for entry in history.entries
+    ]
+    return History(history.story, entries, history.asides)
+
+
 def blurred(history: History, dice: random.Random) -> History:
-    """The detector does better on files that it was trained on than on others, so some fields are taken away."""
+    """The detector misses more in unseen files than in its training files, so some fields are taken away."""
 
     def blur(entry: Entry) -> Entry:
         gist = dataclasses.replace(
@@ -67,8 +80,7 @@ def blurred(history: History, dice: random.Random) -> History:
             rejected=tuple(option for option in entry.gist.rejected if dice.random() < 0.65),
             quotes=entry.gist.quotes if dice.random() < 0.6 else entry.gist.quotes[-2:],
         )
-        replaces = entry.replaces if dice.random() < 0.4 else min(max(dice.gauss(0.3 + entry.replaces / 4, 0.3), 0), 1)
-        return dataclasses.replace(entry, gist=gist, replaces=replaces)
+        return dataclasses.replace(entry, gist=gist)
 
     return History(history.story, [blur(entry) for entry in history.entries], [])
 

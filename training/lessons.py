@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from training.corpus import Probe
 from training.histories import Entry, History
@@ -33,12 +33,16 @@ class Teacher:
         self._meanings = meanings
         self._last = Lesson("", [])
 
-    def study(self, history: History) -> None:
+    def study(self, history: History, strangers: Sequence[Entry] = ()) -> None:
+        """`strangers` come from other files. Without them a model would learn that most things fit some thread."""
         self._last = Lesson(history.story.name, [])
         gists = [entry.gist for entry in history.entries]
         events = list(zip(history.entries, profiles(gists, self._meanings), strict=True))
         for place, event in enumerate(events):
             self._place(event, events[:place])
+        for n, stranger in enumerate(strangers, 1):
+            entry = replace(stranger, talk=-1, topic="", number=None)
+            self._place((entry, *profiles([entry.gist], self._meanings)), events[: len(events) * n // len(strangers)])
         for aside in history.asides:
             threads = _threads(event for event in events if event[0].talk != aside.talk)
             self._about(aside.remark.meaning, aside.remark.acts["chat"], threads, aside.topics)

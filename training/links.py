@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from training.corpus import Story
-from training.histories import History, blurred, detected, recorded
+from training.histories import Entry, History, blurred, detected, humbled, recorded
 from training.lessons import Lesson, Teacher
 from whythread.detectors.encoder import WIDTH, Encoder, Floats
 from whythread.detectors.linking import Scorer, scorer
@@ -33,6 +33,8 @@ def train(stories: list[Story], encoder: Encoder, detector: LocalDetector, seed:
 
     dice = random.Random(seed)
     found = [detected(story, detector) for story in stories]
+    unseen = [history for history in found if history.story.held_out]
+    found = [history if history.story.held_out else humbled(history, unseen, dice) for history in found]
     held_out = {story.name for story in stories if story.held_out}
     histories = [*found, *map(recorded, stories), *(blurred(h, dice) for h in found if not h.story.held_out)]
 
@@ -44,7 +46,7 @@ def train(stories: list[Story], encoder: Encoder, detector: LocalDetector, seed:
         teacher = Teacher(Comparer(*projection), detector, meanings)
         for history in histories:
             if history.story.fold == fold:
-                teacher.study(history)
+                teacher.study(history, _strangers(history, histories, dice))
         for model, taught in teacher.lessons.items():
             lessons[model] += taught
 
@@ -55,6 +57,12 @@ def train(stories: list[Story], encoder: Encoder, detector: LocalDetector, seed:
         arrays |= {f"{model}.{name}": array for name, array in fitted.items()}
         _report(model, [lesson for lesson in taught if lesson.story in held_out], scorer(arrays))
     return arrays
+
+
+def _strangers(history: History, histories: list[History], dice: random.Random) -> list[Entry]:
+    topics = {word for label in history.story.labels.values() for word in label.topic.split()}
+    drawn = (dice.choice(other.entries) for other in dice.sample(histories, 6) if other.entries)
+    return [entry for entry in drawn if topics.isdisjoint(entry.topic.split())]
 
 
 def _projection(histories: list[History], meanings: Meanings) -> tuple[Floats, Floats]:

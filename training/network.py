@@ -8,7 +8,7 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from whythread.detectors.head import ACTS, FIELDS, FLAGS, REACH_BACK, REACH_ON
+from whythread.detectors.head import ACTS, FIELDS, FLAGS, REACH_BACK, REACH_ON, TIES
 
 STATE, HIDDEN, TOKEN_LSTM, SEGMENT_LSTM = 1152, 128, 96, 64
 TAGS = 2 * len(FIELDS) + 1
@@ -30,11 +30,11 @@ class Network(nn.Module):
         self.remember_segment = nn.Linear(2 * SEGMENT_LSTM, HIDDEN)
         self.distance = nn.Embedding(REACH_BACK + REACH_ON + 1, HIDDEN)
         self.at_anchor = nn.Embedding(2, HIDDEN)
-        self.echo = nn.Embedding(3, HIDDEN)
+        self.tie = nn.Linear(TIES, HIDDEN)
         self.field_lstm = nn.LSTM(HIDDEN, TOKEN_LSTM, batch_first=True, bidirectional=True)
         self.tag = nn.Linear(2 * TOKEN_LSTM, TAGS)
         self.drop = nn.Dropout(DROPOUT)
-        for embedding in (self.distance, self.at_anchor, self.echo):
+        for embedding in (self.distance, self.at_anchor):
             nn.init.normal_(embedding.weight, std=0.2)
 
     def acts(self, states: Tensor, flags: Tensor, members: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
@@ -50,8 +50,8 @@ class Network(nn.Module):
         logits = self.act(self.drop(torch.cat([pooled, context], -1)))
         return logits, 0.5 * tokens + self.remember_token(read) + _rows(self.remember_segment(context), owners)
 
-    def fields(self, memory: Tensor, distances: Tensor, echoes: Tensor) -> Tensor:
-        marks = self.distance(distances) + self.at_anchor((distances == REACH_BACK).long()) + self.echo(echoes)
+    def fields(self, memory: Tensor, distances: Tensor, ties: Tensor) -> Tensor:
+        marks = self.distance(distances) + self.at_anchor((distances == REACH_BACK).long()) + self.tie(ties)
         return self.tag(self.drop(self.field_lstm(self.drop(memory) + marks)[0]))
 
     def absorb(self, mean: Tensor, spread: Tensor) -> None:
@@ -78,9 +78,9 @@ class _Acts(nn.Module):
 
 
 class _Fields(_Acts):
-    def forward(self, memory: Tensor, distances: Tensor, echoes: Tensor) -> Tensor:
+    def forward(self, memory: Tensor, distances: Tensor, ties: Tensor) -> Tensor:
         results = [
-            network.fields(memory[:, n].unsqueeze(0), distances.unsqueeze(0), echoes.unsqueeze(0))[0]
+            network.fields(memory[:, n].unsqueeze(0), distances.unsqueeze(0), ties.unsqueeze(0))[0]
             for n, network in enumerate(self.networks)
         ]
         return torch.stack(results).softmax(-1).mean(0)
@@ -95,7 +95,7 @@ def export(networks: list[Network], folder: Path) -> None:
         "members": torch.tensor([[0, 1, 2], [3, 4, -1]]),
         "owners": owners,
     }
-    fields = {"memory": torch.zeros(5, len(networks), HIDDEN), "distances": owners, "echoes": owners.clone()}
+    fields = {"memory": torch.zeros(5, len(networks), HIDDEN), "distances": owners, "ties": torch.zeros(5, TIES)}
     _export(_Acts(networks), acts, folder / "acts.onnx")
     _export(_Fields(networks), fields, folder / "fields.onnx")
 

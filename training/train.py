@@ -9,7 +9,7 @@ import torch
 
 from training import heads, links, network
 from training.corpus import read_corpus
-from training.examples import Example, label
+from training.examples import Typings, label
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.encoder_files import prepared
 from whythread.detectors.head import WEIGHTS, Head
@@ -22,7 +22,7 @@ CHECKPOINTS = Path(__file__).with_name("cache")
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["head", "linking"], help="train one part, and keep the other's weights")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], help="one network is averaged in for each")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2], help="one network is averaged in for each")
     parser.add_argument("--epochs", type=int, default=heads.EPOCHS)
     parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
     parser.add_argument("--resume", action="store_true", help="keep the networks that an earlier run finished")
@@ -33,16 +33,21 @@ def main() -> None:
     encoder = Encoder(prepared(settings.cache, settings.encoder_dir))
     stories = read_corpus()
     if options.only != "linking":
-        talks = [label(story, talk, encoder) for story in stories if not story.held_out for talk in story.talks]
+        talks = [
+            (label(story, talk, encoder), label(story, talk, encoder, retyped=True))
+            for story in stories
+            if not story.held_out
+            for talk in story.talks
+        ]
         seeds = [seed for seed in options.seeds if not (options.resume and _checkpoint(seed).exists())]
-        _train_side_by_side([talk for talk in talks if talk], seeds, options.epochs, options.jobs)
+        _train_side_by_side([talk for talk in talks if talk[0]], seeds, options.epochs, options.jobs)
         network.export([_load(seed) for seed in options.seeds], options.out)
     if options.only != "head":
         arrays = links.train(stories, encoder, LocalDetector(encoder, Head(options.out)), options.seeds[0])
         np.savez_compressed(options.out / "linking.npz", **arrays)
 
 
-def _train_side_by_side(talks: list[list[Example]], seeds: list[int], epochs: int, jobs: int) -> None:
+def _train_side_by_side(talks: list[Typings], seeds: list[int], epochs: int, jobs: int) -> None:
     """Forked processes share the encoded corpus, which takes over a gigabyte."""
     CHECKPOINTS.mkdir(exist_ok=True)
     fork = multiprocessing.get_context("fork")
@@ -55,7 +60,7 @@ def _train_side_by_side(talks: list[list[Example]], seeds: list[int], epochs: in
         raise SystemExit("a network failed to train; the cause is above")
 
 
-def _train(talks: list[list[Example]], seeds: list[int], epochs: int) -> None:
+def _train(talks: list[Typings], seeds: list[int], epochs: int) -> None:
     for seed in seeds:
         torch.save(heads.train(talks, seed, epochs).state_dict(), _checkpoint(seed))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from whythread.api.cli import asking, changing, running
+from whythread.api.cli import asking, changing, claude, connecting, running, tracing
 from whythread.threads.errors import WhythreadError
 
 
@@ -33,5 +33,12 @@ def main() -> None:
     """
 
 
-for _command in (*asking.COMMANDS, *changing.COMMANDS, *running.COMMANDS):
+for _command in (
+    *asking.COMMANDS,
+    *changing.COMMANDS,
+    *running.COMMANDS,
+    *tracing.COMMANDS,
+    *connecting.COMMANDS,
+    *claude.COMMANDS,
+):
     main.add_command(_command)

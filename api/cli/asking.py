@@ -1,10 +1,11 @@
 """The commands that read."""
 
+import sys
 from typing import Any
 
 import click
 
-from whythread.api.cli.session import Session, with_session
+from whythread.api.cli.session import Session, detector_option, with_session
 
 as_of_option = click.option("--as-of", metavar="DATE", help="Show what held on this date.")
 
@@ -40,7 +41,23 @@ def why(session: Session, question: tuple[str, ...], as_of: str | None) -> None:
     """Ask why something was decided."""
     from whythread.api.cli import render
 
-    session.tell(session.caught_up().why(" ".join(question), as_of=as_of), render.answer)
+    session.tell(session.ask(lambda space: space.why(" ".join(question), as_of=as_of)), render.answer)
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--judge", is_flag=True, help="Have Claude judge the shortlist.")
+@detector_option
+@with_session
+def check(session: Session, text: tuple[str, ...], judge: bool) -> None:
+    """Say whether TEXT proposes something that was ruled out, and exit with 1 if so. `-` reads standard input."""
+    from whythread.api.cli import render
+
+    proposal = sys.stdin.buffer.read().decode(errors="replace") if text == ("-",) else " ".join(text)
+    verdict = session.ask(lambda space: space.check(proposal, judge=judge))
+    session.tell(verdict, render.verdict)
+    if verdict.conflicts:
+        raise click.exceptions.Exit(1)
 
 
 @click.command()
@@ -54,4 +71,4 @@ def history(session: Session, limit: int, batch: str | None) -> None:
     session.tell_all(session.space.history(limit=limit, batch=batch), render.changes)
 
 
-COMMANDS = (threads, show, why, history)
+COMMANDS = (threads, show, why, check, history)

@@ -1,10 +1,14 @@
 """The commands that write."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from whythread.api.cli import claude
 from whythread.api.cli.session import Session, with_session
+
+if TYPE_CHECKING:
+    from whythread.threads.views import Estimate
 
 _KINDS = click.Choice(["decision", "rejection", "attempt", "outcome", "note"])
 
@@ -12,15 +16,24 @@ _KINDS = click.Choice(["decision", "rejection", "attempt", "outcome", "note"])
 @click.command("import")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--date", metavar="DATE", help="When a chat that has no dates took place.")
+@claude.options
 @with_session
-def import_(session: Session, files: tuple[str, ...], date: str | None) -> None:
+def import_(session: Session, files: tuple[str, ...], date: str | None, yes: bool, wait: bool) -> None:
     """Read chats, and find their decisions. Importing a file again adds only what is new."""
     from whythread.api.cli import render
     from whythread.api.cli.progress import progress_bar
 
     with progress_bar() as progress:
-        result = session.space.import_(*files, date=date, progress=progress)
+
+        def approve(estimate: "Estimate") -> bool:
+            progress("", 0, 0)
+            return claude.approved(session, estimate, yes=yes)
+
+        result = session.space.import_(*files, date=date, progress=progress, approve=approve)
+    if result.claude:
+        result = result.model_copy(update={"claude": claude.follow(session, result.claude, wait=wait)})
     session.tell(result, render.imported)
+    claude.hint(session)
 
 
 @click.command()
@@ -37,7 +50,7 @@ def import_(session: Session, files: tuple[str, ...], date: str | None) -> None:
 @click.option("--date", "happened_at", metavar="DATE", help="When it happened. By default, now.")
 @click.option("--author", help="Who decided.")
 @with_session
-def record(session: Session, statement: tuple[str, ...], rejected: tuple[str, ...], **options: Any) -> None:
+def record(session: Session, /, statement: tuple[str, ...], rejected: tuple[str, ...], **options: Any) -> None:
     """Record a decision, or another event. With no --choice or --rejected, they are read from the statement."""
     from whythread.api.cli import render
 

@@ -12,7 +12,10 @@ _SECONDS_BETWEEN_LINES = 10
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """Gives a function that takes the stage, how much is done, and the total, which is 0 where it is unknown."""
+    """Gives a function that takes the stage, how much is done, and the total, which is 0 where it is unknown.
+
+    An empty stage takes the bar down, to make way for a question.
+    """
     console = Console(stderr=True)
     if not console.is_terminal:
         yield _occasional_lines(console)
@@ -22,6 +25,9 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     tasks: dict[str, TaskID] = {}
 
     def show(stage: str, done: int, total: int) -> None:
+        if not stage:
+            bar.stop()
+            return
         if stage not in tasks:
             bar.start()
             for earlier in tasks.values():
@@ -40,7 +46,7 @@ def _occasional_lines(console: Console) -> Callable[[str, int, int], None]:
 
     def show(stage: str, done: int, total: int) -> None:
         nonlocal last
-        if time.monotonic() - last > _SECONDS_BETWEEN_LINES:
+        if stage and time.monotonic() - last > _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
             console.print(f"{stage.capitalize()}: {done}" + (f" of {total}" if total else ""), highlight=False)
 

@@ -70,11 +70,30 @@ def answer(recall: views.Recall) -> None:
     say(text(f"The whole thread: whythread show {first.thread}", "dim"))
 
 
-def events(found: Iterable[views.Event], *, quotes: bool = False) -> None:
+def verdict(check: views.Check) -> None:
+    if not check.conflicts:
+        say("No conflict.")
+    section("This was ruled out", map(objection, check.conflicts))
+    section("It may be time to think again", (option(e.statement, e.revisit_if) for e in check.revisits))
+    section("Related", (text(f"{day(e.happened_at, undated=e.undated)}  {e.statement}") for e in check.related))
+
+
+def objections(found: Sequence[views.Objection]) -> None:
+    if not found:
+        say("Nothing on record speaks against that.")
+    section("Said against it", map(objection, found))
+
+
+def objection(one: views.Objection) -> Text:
+    source = f"\n{day(one.event.happened_at, undated=one.event.undated)}  {one.event.statement} · {one.event.id}"
+    return Text.assemble(option(one.option, one.reason), text(source, "dim"))
+
+
+def events(found: Sequence[views.Event], *, quotes: bool = False) -> None:
     rail = grid()
     for event in found:
         add_event(rail, event, quotes=quotes)
-    say(rail)
+    say(rail if found else "There are none.")
 
 
 def imported(result: views.Imported) -> None:
@@ -83,6 +102,17 @@ def imported(result: views.Imported) -> None:
     section(f"Skipped {count(result.skipped, 'record')}", map(text, result.problems))
     if result.batch:
         say(text(f"To undo: whythread revert {result.batch}", "dim"))
+
+
+def usage(spent: views.Usage) -> None:
+    columns = ("Day", "Model", "Calls", "In", "Out", "Cache read", "Cache written", "Findings dropped")
+    table = Table(*columns, box=None, pad_edge=False, header_style="bold")
+    for row in spent.days:
+        table.add_row(*(text(f"{value:,}" if isinstance(value, int) else str(value)) for value in vars(row).values()))
+    say(table if spent.days else "Nothing has been sent to Claude from this space in the last month.")
+    say(f"The daily cap is {spent.daily_cap:,} tokens. Waiting for Claude: {count(spent.waiting, 'message')}.")
+    if spent.problem:
+        say(text(spent.problem, "yellow"))
 
 
 def changes(found: Sequence[views.Change]) -> None:

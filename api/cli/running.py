@@ -4,33 +4,38 @@ import json
 
 import click
 
-from whythread.api.cli.session import Session, with_session
-
-DEFAULT_PORT = 8747
+from whythread.api.cli import claude
+from whythread.api.cli.session import Session, detector_option, with_session
+from whythread.api.locating import DEFAULT_PORT
 
 
 @click.command()
 @click.option(
     "--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), show_default=True, help="0 takes a free one."
 )
+@detector_option
 @with_session
 def serve(session: Session, port: int) -> None:
     """Serve every space on this machine's loopback address, read new messages, and dream each night."""
     import contextlib
     import logging
+    import signal
 
-    from whythread.api.http import server
+    from whythread.api.http.server import Server
 
     def announce(url: str) -> None:
         click.echo(json.dumps({"url": url}) if session.as_json else f"whythread is at {url} (Ctrl-C stops it)")
 
+    claude.hint(session)
     logging.basicConfig(level=logging.WARNING)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Uvicorn raises the signal again once it has stopped.
     with contextlib.suppress(KeyboardInterrupt):
-        server.serve(session.core, port, announce)
+        Server(session.core, port=port, on_ready=announce).serve_until_stopped()
 
 
 @click.command()
 @click.option("--now", metavar="TIME", help="Take this moment for the present.")
+@detector_option
 @with_session
 def dream(session: Session, now: str | None) -> None:
     """Run the nightly pass now: roll old events up into summaries."""

@@ -1,5 +1,6 @@
 """What every command shares: `--space`, `--json`, and the way to the store."""
 
+import contextlib
 import functools
 import json
 from collections.abc import Callable, Sequence
@@ -8,31 +9,37 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
-from whythread.threads.errors import Unavailable
+from whythread.api.locating import data_folder, find_service
+from whythread.threads.errors import NotFound, Unavailable
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from whythread import Space
+    from whythread import RemoteSpace, Space
     from whythread.threads.scope import Core, Scope
     from whythread.threads.settings import Settings
 
 P = ParamSpec("P")
 V = TypeVar("V", bound="BaseModel")
 
+detector_option = click.option(
+    "--detector",
+    type=click.Choice(["local", "claude"]),
+    help="Who reads. Nothing leaves this machine unless it is claude.",
+)
+
 
 class Session:
-    def __init__(self, name: str, *, as_json: bool) -> None:
+    def __init__(self, name: str, *, as_json: bool, detector: str | None) -> None:
         self.name = name
         self.as_json = as_json
-        # Settings that a command's flags override.
-        self.overrides: dict[str, object] = {}
+        self._detector = detector
 
     @cached_property
     def settings(self) -> "Settings":
         from whythread.threads.settings import Settings
 
-        return Settings.from_environment(**self.overrides)
+        return Settings.from_environment(detector=self._detector)
 
     @cached_property
     def core(self) -> "Core":
@@ -68,6 +75,15 @@ class Session:
                 warn(f"{waiting} messages are not read yet: {error}")
         return self.space
 
+    def ask(self, question: Callable[["Space | RemoteSpace"], V]) -> V:
+        """A running service has the models loaded, and answers at once. Without one, we load them."""
+        if not self._detector and (address := find_service(data_folder())):
+            from whythread import Client
+
+            with Client(address.url, key=address.key) as client, contextlib.suppress(Unavailable, NotFound):
+                return question(client.space(self.name))
+        return question(self.caught_up())
+
     def tell(self, reply: V, render: Callable[[V], None]) -> None:
         if self.as_json:
             click.echo(reply.model_dump_json(indent=2))
@@ -86,8 +102,8 @@ def with_session(command: Callable[Concatenate[Session, P], None]) -> Callable[.
     @click.option("--space", default="default", envvar="WHYTHREAD_SPACE", metavar="NAME", help="Whose memory to use.")
     @click.option("--json", "as_json", is_flag=True, help="Print what the HTTP route gives.")
     @functools.wraps(command)
-    def run(*arguments: Any, space: str, as_json: bool, **options: Any) -> None:
-        command(Session(space, as_json=as_json), *arguments, **options)
+    def run(*arguments: Any, space: str, as_json: bool, detector: str | None = None, **options: Any) -> None:
+        command(Session(space, as_json=as_json, detector=detector), *arguments, **options)
 
     return run
 

@@ -6,20 +6,23 @@ from importlib.metadata import version
 from typing import Any
 
 from anyio import to_thread
-from litestar import Litestar, Request, get
+from litestar import Litestar, Request, Response, get
 from litestar.datastructures import State
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 
-from whythread.api.http import problems, routes
+from whythread.api.http import problems, routes, routing
 from whythread.api.http.guards import refuse_foreigners
+from whythread.api.mcp.route import Mcp, mcp_route
+from whythread.api.web import event_forms, pages, thread_forms
+from whythread.api.web.routing import error_page, web_router
 from whythread.threads import limits, views
 from whythread.threads.scope import Core
 from whythread.threads.worker import Worker
 
 
 def create_app(core: Core) -> Litestar:
-    worker = Worker(core)
+    worker, mcp = Worker(core), Mcp()
 
     @contextlib.asynccontextmanager
     async def working(_: Litestar) -> AsyncIterator[None]:
@@ -30,11 +33,18 @@ def create_app(core: Core) -> Litestar:
             await to_thread.run_sync(worker.stop)
 
     return Litestar(
-        [health, list_spaces, openapi_document, routes.router()],
-        state=State({"core": core, "worker": worker}, deep_copy=False),
+        [
+            health,
+            list_spaces,
+            openapi_document,
+            mcp_route,
+            routing.spaces_router(routes),
+            web_router(pages, event_forms, thread_forms),
+        ],
+        state=State({"core": core, "worker": worker, "mcp": mcp}, deep_copy=False),
         guards=[refuse_foreigners],
-        lifespan=[working],
-        exception_handlers={Exception: problems.respond},
+        lifespan=[working, mcp.lifespan],
+        exception_handlers={Exception: _refuse},
         request_max_body_size=limits.BODY_BYTES,
         logging_config=None,
         openapi_config=OpenAPIConfig(
@@ -45,6 +55,11 @@ def create_app(core: Core) -> Litestar:
             render_plugins=[JsonRenderPlugin()],
         ),
     )
+
+
+def _refuse(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    is_for_a_program = request.scope["path"].startswith(("/v1", "/mcp", "/health", "/metrics", "/openapi", "/schema"))
+    return problems.respond(request, error) if is_for_a_program else error_page(request, error)
 
 
 @get("/health", sync_to_thread=True)

@@ -52,4 +52,4 @@ def _explain(error: Exception) -> tuple[int, str]:
 def _fault(fault: dict[str, str]) -> dict[str, Any]:
     steps = [int(step) if step.isdecimal() else step for step in fault.get("key", "").split(".") if step]
     kind = "extra_forbidden" if fault["message"].startswith("Extra inputs") else ""
-    return {"loc": ["body"] if steps == ["data"] else steps, "type": kind, "msg": fault["message"]}
+    return {"loc": ["body"] if steps in ([], ["data"]) else steps, "type": kind, "msg": fault["message"]}

@@ -1,20 +1,14 @@
 """The routes under `/v1/spaces/{space}`. Each handler's docstring is its description in the OpenAPI document."""
 
-import functools
-from typing import Annotated, Any
+from typing import Annotated
 
-import litestar
-from litestar import Router
-from litestar.datastructures import State
-from litestar.di import Provide
-from litestar.openapi import ResponseSpec
 from litestar.params import Parameter
 
-from whythread.api.http.guards import refuse_unknown_parameters
-from whythread.api.http.problems import MEDIA_TYPE, Problem
+from whythread.api.http.routing import route
 from whythread.threads import (
     arranging,
     browse,
+    check,
     dream,
     editing,
     history,
@@ -23,25 +17,15 @@ from whythread.threads import (
     reading,
     recall,
     requests,
+    tracing,
     views,
 )
+from whythread.threads.claude import rereading, spending, work
 from whythread.threads.requests import parse
-from whythread.threads.scope import Core, Scope
-
-_REFUSALS = {400: "Bad input", 403: "Not allowed", 404: "Not found", 409: "It has moved on", 503: "Not now"}
-_OPTIONS: dict[str, Any] = {
-    "sync_to_thread": True,
-    "responses": {
-        status: ResponseSpec(Problem, description=meaning, media_type=MEDIA_TYPE, generate_examples=False)
-        for status, meaning in _REFUSALS.items()
-    },
-}
-get = functools.partial(litestar.get, **_OPTIONS)
-post = functools.partial(litestar.post, status_code=200, **_OPTIONS)
-patch = functools.partial(litestar.patch, **_OPTIONS)
+from whythread.threads.scope import Scope
 
 
-@post("/messages")
+@route("POST", "/messages", "write")
 def add_messages(memory: Scope, data: requests.NewMessages, wait: bool = False) -> views.Receipt:
     """Store messages, all or none. With `wait`, reply once the local detector has read them."""
     receipt = intake.add(memory, data.messages)
@@ -50,49 +34,73 @@ def add_messages(memory: Scope, data: requests.NewMessages, wait: bool = False) 
     return receipt
 
 
-@get("/messages")
+@route("GET", "/messages", "read")
 def list_messages(memory: Scope, paging: requests.Paging, conversation: str) -> views.Page[views.Message]:
     """A conversation's messages, in order."""
     return browse.messages(memory, conversation, paging)
 
 
-@get("/threads")
+@route("POST", "/flush", "write")
+def flush(memory: Scope) -> views.Reread:
+    """Read all that waits now. With Claude on, that is without waiting for conversations to go quiet."""
+    return work.flush(memory)
+
+
+@route("GET", "/reread", "read")
+def estimate_reread(memory: Scope) -> views.Estimate:
+    """What a reread would send to Claude."""
+    return rereading.estimate(memory)
+
+
+@route("POST", "/reread", "review")
+def reread(memory: Scope, data: requests.RereadRequest | None = None) -> views.Reread:
+    """Have Claude read what only the local detector has. Corrections stay."""
+    return work.reread(memory, data.conversations if data else None)
+
+
+@route("GET", "/usage", "read")
+def show_usage(memory: Scope) -> views.Usage:
+    """Tokens spent by day, what waits for Claude, and why."""
+    return spending.usage(memory)
+
+
+@route("GET", "/threads", "read")
 def list_threads(memory: Scope, paging: requests.Paging, status: str | None = None) -> views.Page[views.Thread]:
     """Threads by recent activity, candidates too."""
     return browse.threads(memory, parse(requests.ThreadFilter, {**vars(paging), "status": status}))
 
 
-@post("/threads", status_code=201)
+@route("POST", "/threads", "write", status=201)
 def open_thread(memory: Scope, data: requests.NewThread) -> views.Thread:
     """Open a thread, or give the one that has this title."""
     return arranging.open_thread(memory, data)
 
 
-@get("/threads/{thread:str}")
+@route("GET", "/threads/{thread:str}", "read")
 def show_thread(memory: Scope, thread: str, as_of: str | None = None) -> views.Timeline:
     """A thread with its events, summaries, and what stands ruled out."""
     return browse.timeline(memory, thread, parse(requests.AsOf, {"as_of": as_of}).as_of)
 
 
-@patch("/threads/{thread:str}")
+@route("PATCH", "/threads/{thread:str}", "write")
 def edit_thread(memory: Scope, thread: str, data: requests.ThreadEdit) -> views.Thread:
     """Rename, close or reopen a thread."""
     return arranging.edit_thread(memory, thread, data)
 
 
-@post("/threads/{thread:str}/merge")
+@route("POST", "/threads/{thread:str}/merge", "write")
 def merge_thread(memory: Scope, thread: str, data: requests.Merge) -> views.Thread:
     """Move all of a thread's events into another."""
     return arranging.merge(memory, thread, data)
 
 
-@post("/threads/{thread:str}/split")
+@route("POST", "/threads/{thread:str}/split", "write")
 def split_thread(memory: Scope, thread: str, data: requests.Split) -> views.Thread:
     """Move some of a thread's events to a new one."""
     return arranging.split(memory, thread, data)
 
 
-@get("/events")
+@route("GET", "/events", "read")
 def list_events(
     memory: Scope,
     paging: requests.Paging,
@@ -107,73 +115,90 @@ def list_events(
     return browse.events(memory, parse(requests.EventFilter, vars(paging) | filters))
 
 
-@post("/events", status_code=201)
+@route("POST", "/events", "write", status=201)
 def record_event(memory: Scope, data: requests.NewEvent) -> views.Event:
     """Record an event. Only `statement` is required."""
     return editing.record(memory, data)
 
 
-@get("/events/{event:str}")
+@route("GET", "/events/{event:str}", "read")
 def show_event(memory: Scope, event: str) -> views.Event:
     """One event."""
     return browse.event(memory, event)
 
 
-@patch("/events/{event:str}")
+@route("PATCH", "/events/{event:str}", "write")
 def edit_event(memory: Scope, event: str, data: requests.EventEdit) -> views.Event:
     """Change the given fields, if the event is still at `version`."""
     return editing.edit(memory, event, data)
 
 
-@post("/recall")
+@route("POST", "/recall", "read")
 def recall_events(memory: Scope, data: requests.Question) -> views.Recall:
     """What bears on a question or a prompt, best first, and the text to give a model."""
     return recall.recall(memory, data)
 
 
-@post("/dreams")
+@route("GET", "/index", "read")
+def show_index(
+    memory: Scope, max_chars: Annotated[int, Parameter(ge=0, le=limits.CONTEXT_CHARS)] = 4000
+) -> views.Index:
+    """The threads and what holds in each, as text for the start of a model's conversation."""
+    return recall.index(memory, max_chars)
+
+
+@route("POST", "/check", "read")
+def check_text(memory: Scope, data: requests.Proposal) -> views.Check:
+    """Whether a proposal or a draft reply puts forward something that stands ruled out."""
+    return check.check(memory, data)
+
+
+@route("GET", "/events/{event:str}/chain", "read")
+def show_chain(memory: Scope, event: str) -> views.Page[views.Event]:
+    """How we got here: the decisions that superseded one another around this one, oldest first."""
+    return views.Page(items=tracing.chain(memory, event), next=None)
+
+
+@route("GET", "/events/{event:str}/dependents", "read")
+def list_dependents(memory: Scope, event: str) -> views.Page[views.Event]:
+    """What rests on this decision, if it falls."""
+    return views.Page(items=tracing.dependents(memory, event), next=None)
+
+
+@route("GET", "/objections", "read")
+def list_objections(memory: Scope, option: str) -> views.Page[views.Objection]:
+    """Everything that was ever said against an option, in any thread, oldest first."""
+    return views.Page(items=tracing.objections(memory, option), next=None)
+
+
+@route("GET", "/graph", "read")
+def show_graph(memory: Scope, thread: str | None = None) -> views.Graph:
+    """The graph of a thread, or of the whole space, as node-link JSON and as Mermaid."""
+    return tracing.exported(memory, thread)
+
+
+@route("POST", "/dreams", "review")
 def run_dream(memory: Scope, data: requests.DreamRequest | None = None) -> views.DreamReport:
     """Run the nightly pass now."""
     return dream.dream(memory, data or requests.DreamRequest())
 
 
-@get("/dreams")
+@route("GET", "/dreams", "read")
 def list_dreams(memory: Scope, paging: requests.Paging) -> views.Page[views.DreamReport]:
     """Dreams' reports, newest first."""
     return dream.reports(memory, paging)
 
 
-@get("/changes")
+@route("GET", "/changes", "read")
 def list_changes(memory: Scope, paging: requests.Paging, batch: str | None = None) -> views.Page[views.Change]:
     """The history, newest first."""
     return history.changes(memory, parse(requests.ChangeFilter, {**vars(paging), "batch": batch}))
 
 
-@post("/changes/{change:str}/revert")
+@route("POST", "/changes/{change:str}/revert", "review")
 def revert_change(memory: Scope, change: str, wait: bool = False) -> views.Reverted:
     """Revert a change, or a whole batch such as an import or a dream."""
     reverted = history.revert(memory, change)
     if wait:
         reading.catch_up_if_possible(memory)
     return reverted
-
-
-def _memory(state: State, space: str) -> Scope:
-    core: Core = state.core
-    return core.scope(space, who="api", source="http")
-
-
-def _paging(limit: Annotated[int, Parameter(ge=1, le=limits.PAGE)] = 50, cursor: str | None = None) -> requests.Paging:
-    return parse(requests.Paging, {"limit": limit, "cursor": cursor})
-
-
-def router() -> Router:
-    return Router(
-        "/v1/spaces/{space:str}",
-        route_handlers=[value for value in globals().values() if isinstance(value, litestar.handlers.HTTPRouteHandler)],
-        dependencies={
-            "memory": Provide(_memory, sync_to_thread=False),
-            "paging": Provide(_paging, sync_to_thread=False),
-        },
-        guards=[refuse_unknown_parameters],
-    )

@@ -1,35 +1,41 @@
 """Runs the service until it is told to stop."""
 
+import secrets
 import socket
 from collections.abc import Callable
 
 import uvicorn
 
 from whythread.api.http.app import create_app
+from whythread.api.locating import Address, announced
 from whythread.threads.errors import Unavailable
 from whythread.threads.scope import Core
 
+_SECONDS_TO_FINISH = 10
 
-class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, on_ready: Callable[[], None]) -> None:
-        super().__init__(config)
-        self._on_ready = on_ready
+
+class Server(uvicorn.Server):
+    """Binds at once, so that a taken port fails before the models load, but listens only once they have."""
+
+    def __init__(self, core: Core, *, port: int, on_ready: Callable[[str], None]) -> None:
+        self._listener = _bound("127.0.0.1", port)
+        self._on_ready, self._home, self._owners_key = on_ready, core.settings.home, secrets.token_urlsafe(32)
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        app = create_app(core)
+        super().__init__(
+            uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=_SECONDS_TO_FINISH)
+        )
+
+    def serve_until_stopped(self) -> None:
+        with self._listener, announced(self._home, Address(self.url, self._owners_key)):
+            self.run([self._listener])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._on_ready()
-
-
-def serve(core: Core, port: int, announce: Callable[[str], None]) -> None:
-    """`announce` is given the address once the service answers there."""
-    with _bound("127.0.0.1", port) as listener:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        config = uvicorn.Config(create_app(core), log_config=None, access_log=False, timeout_graceful_shutdown=10)
-        _Server(config, lambda: announce(url)).run([listener])
+        self._on_ready(self.url)
 
 
 def _bound(host: str, port: int) -> socket.socket:
-    """Bound at once, so that a taken port fails before the models load, but not listening until they have."""
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 from whythread.api.importers.formats import FORMATS, format_of
 from whythread.api.importers.source import Format, Hints, Skipped, Source
 from whythread.threads import intake, reading, views
+from whythread.threads.claude import rereading, work
 from whythread.threads.errors import InvalidInput
 from whythread.threads.ledger import new_id
 from whythread.threads.requests import NewMessage
@@ -15,46 +16,61 @@ from whythread.threads.scope import Scope
 
 # Is told the stage, and how many of its messages are done and how many there are.
 Progress = Callable[[str, int, int], None]
+Approve = Callable[[views.Estimate], bool]
 
 _MESSAGES_PER_WRITE = 500
 _PROBLEMS_LISTED = 50
 
 
 @dataclass
-class _Survey:
-    """What a first pass over the files finds, before anything is stored."""
+class Stored:
+    """What the files hold, and what of it was new."""
 
     total: int = 0
     visible: set[int] = field(default_factory=set)
     conversations: set[str] = field(default_factory=set)
     skipped: int = 0
     problems: list[str] = field(default_factory=list)
+    accepted: int = 0
+    duplicates: int = 0
+    batch: str | None = None
 
 
-def import_files(scope: Scope, paths: Sequence[Path], hints: Hints, progress: Progress | None = None) -> views.Imported:
-    """If it is interrupted, running it again adds what is missing and reads what waits."""
-    progress = progress or (lambda *_: None)
-    files = [_recognised(Source(path.name, _existing(path))) for path in paths]
-    survey = _survey(files, hints, progress)
-    scope = scope.acting_as(scope.who, f"import {', '.join(path.name for path in paths)[:200]}", new_id("import-"))
+def import_files(
+    scope: Scope, paths: Sequence[Path], hints: Hints, progress: Progress | None = None, approve: Approve | None = None
+) -> views.Imported:
+    """If it is interrupted, running it again adds what is missing and reads what waits.
+
+    With Claude on, the local detector still reads first, and `approve` is asked before anything is sent.
+    """
+    progress = progress or _silent
     known = set(scope.ledger().events)
-    accepted = duplicates = 0
-    for messages in _batches(item for source, kind in files for item in kind.read(source, hints)):
-        receipt = intake.add(scope, messages)
-        accepted, duplicates = accepted + receipt.accepted, duplicates + receipt.duplicates
-        progress("storing", accepted + duplicates, survey.total)
+    stored = store_files(scope, paths, hints, progress)
     waiting = reading.backlog(scope)
     reading.catch_up(scope, progress=lambda left: progress("reading", max(waiting - left, 0), waiting))
+    claude, conversations = None, list(stored.conversations)
+    if scope.core.settings.with_claude and (not approve or approve(rereading.estimate(scope, conversations))):
+        claude = work.reread(scope, conversations)
     found = (event for event in scope.ledger().events.values() if event.id not in known)
-    return views.Imported(
-        messages=len(survey.visible),
-        events=sum(any(cited.conversation in survey.conversations for cited in event.evidence) for event in found),
-        accepted=accepted,
-        duplicates=duplicates,
-        skipped=survey.skipped,
-        problems=survey.problems,
-        batch=scope.batch if accepted else None,
+    events = sum(any(cited.conversation in stored.conversations for cited in event.evidence) for event in found)
+    return views.Imported.model_validate(
+        vars(stored) | {"messages": len(stored.visible), "events": events, "claude": claude}
     )
+
+
+def store_files(scope: Scope, paths: Sequence[Path], hints: Hints, progress: Progress | None = None) -> Stored:
+    """A first pass reads every file to its end, so that one which is cut short or malformed stores nothing."""
+    progress = progress or _silent
+    files = [_recognised(Source(path.name, _existing(path))) for path in paths]
+    stored = _survey(files, hints, progress)
+    scope = scope.acting_as(scope.who, f"import {', '.join(path.name for path in paths)[:200]}", new_id("import-"))
+    for messages in _batches(item for source, kind in files for item in kind.read(source, hints)):
+        receipt = intake.add(scope, messages, for_claude=False)
+        stored.accepted += receipt.accepted
+        stored.duplicates += receipt.duplicates
+        progress("storing", stored.accepted + stored.duplicates, stored.total)
+    stored.batch = scope.batch if stored.accepted else None
+    return stored
 
 
 def _existing(path: Path) -> Path:
@@ -74,8 +90,8 @@ def _recognised(source: Source) -> tuple[Source, Format]:
     )
 
 
-def _survey(files: list[tuple[Source, Format]], hints: Hints, progress: Progress) -> _Survey:
-    survey = _Survey()
+def _survey(files: list[tuple[Source, Format]], hints: Hints, progress: Progress) -> Stored:
+    survey = Stored()
     for source, kind in files:
         for item in kind.read(source, hints):
             if isinstance(item, Skipped):
@@ -98,3 +114,7 @@ def _batches(items: Iterable[object]) -> Iterator[list[NewMessage]]:
     messages = (item for item in items if isinstance(item, NewMessage))
     while batch := list(itertools.islice(messages, _MESSAGES_PER_WRITE)):
         yield batch
+
+
+def _silent(stage: str, done: int, total: int) -> None:
+    pass

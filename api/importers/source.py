@@ -1,12 +1,13 @@
 """What an importer is given, and what it gives back."""
 
-import codecs
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources.abc import Traversable
-from typing import Any, TypeVar
+from types import SimpleNamespace
+from typing import Any, Literal, TypeVar
 
 import charset_normalizer
 import ijson
@@ -24,6 +25,7 @@ class Hints(Request):
     """What the user says that a file does not."""
 
     date: Midday | None = None
+    date_order: Literal["day", "month"] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,19 +57,20 @@ class Source:
             start = file.read(_HEAD_BYTES)
         return start.decode(json.detect_encoding(start), "ignore").lstrip()
 
-    def lines(self) -> list[str]:
+    def lines(self, *, strict: bool = True) -> list[str]:
         text = charset_normalizer.from_bytes(self.path.read_bytes()).best()
-        if text is None:
+        if text is None and strict:
             raise InvalidInput(f"{self.name} is not a text file")
-        return str(text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return str(text or "").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     def json_items(self, prefix: str) -> Iterator[Any]:
         """Streams the values at an ijson prefix, such as `item` for those of a top-level array."""
-        with self.path.open("rb") as file:
+        with self.path.open("r", encoding=self._encoding) as file:
             try:
-                yield from ijson.items(codecs.EncodedFile(file, "utf-8", self._encoding), prefix, use_float=True)
+                as_utf8 = SimpleNamespace(read=lambda size: file.read(size).encode())
+                yield from ijson.items(as_utf8, prefix, use_float=True)
             except (ijson.JSONError, UnicodeError, RecursionError) as error:
-                cause = str(error).partition("\n")[0].rstrip(".")
+                cause = re.split(r"\\n|\n", str(error).removeprefix("b'"))[0].rstrip(".")
                 raise InvalidInput(
                     f"{self.name} is not valid JSON, or is cut short ({cause}); nothing was stored"
                 ) from None

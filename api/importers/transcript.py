@@ -48,7 +48,7 @@ class _Turn:
 def _recognises(source: Source) -> bool:
     if source.head[:1] == "{" or re.match(r'\[\s*["{\[\]]', source.head) or "\x00" in source.head:
         return False
-    lines = [line for line in source.lines() if line.strip() and not _DATE_LINE.fullmatch(line.strip())]
+    lines = [line for line in source.lines(strict=False) if line.strip() and not _DATE_LINE.fullmatch(line.strip())]
     return any(_TURN.match(line.strip()) for line in lines[:5])
 
 

@@ -7,26 +7,32 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from whythread._client import Client, RemoteSpace
     from whythread._memory import Memory, Space
+    from whythread._wrapping import wrap
     from whythread.threads.errors import Conflict, InvalidInput, NotFound, Unavailable, WhythreadError
-    from whythread.threads.views import Event, Recall, Thread, Timeline
+    from whythread.threads.views import Check, Event, Recall, Thread, Timeline
 
 __all__ = [
+    "Check",
+    "Client",
     "Conflict",
     "Event",
     "InvalidInput",
     "Memory",
     "NotFound",
     "Recall",
+    "RemoteSpace",
     "Space",
     "Thread",
     "Timeline",
     "Unavailable",
     "WhythreadError",
+    "wrap",
 ]
 
 # Lightest first. Loading on demand keeps `whythread --help` and the hooks quick.
-_HOMES = ("threads.errors", "threads.views", "_memory")
+_HOMES = ("threads.errors", "threads.views", "_client", "_memory", "_wrapping")
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,21 @@ from typing import Any, Literal, Self, Unpack
 from whythread._arguments import EditFields, EventFilters, RecallOptions, RecordFields, When, every
 from whythread.api.importers.importing import import_files
 from whythread.api.importers.source import Hints
-from whythread.threads import arranging, browse, dream, editing, history, intake, reading, recall, requests, views
+from whythread.threads import (
+    arranging,
+    browse,
+    check,
+    dream,
+    editing,
+    history,
+    intake,
+    reading,
+    recall,
+    requests,
+    tracing,
+    views,
+)
+from whythread.threads.claude import rereading, spending, work
 from whythread.threads.requests import parse
 from whythread.threads.scope import Core, Scope
 from whythread.threads.settings import Settings
@@ -21,8 +35,14 @@ class Memory:
     Arguments that are left out come from the environment: see docs/settings.md.
     """
 
-    def __init__(self, home: str | os.PathLike[str] | None = None, *, database_url: str | None = None) -> None:
-        self._core = Core(Settings.from_environment(home=home, database_url=database_url))
+    def __init__(
+        self,
+        home: str | os.PathLike[str] | None = None,
+        *,
+        database_url: str | None = None,
+        detector: Literal["local", "claude"] | None = None,
+    ) -> None:
+        self._core = Core(Settings.from_environment(home=home, database_url=database_url, detector=detector))
 
     def space(self, name: str = "default", *, who: str | None = None) -> "Space":
         """`who` is the name that the history gives to changes. The space is made by its first write."""
@@ -59,15 +79,34 @@ class Space:
         """Read every message that waits."""
         reading.catch_up(self._scope)
 
+    def flush(self) -> views.Reread:
+        """With Claude on, have it read what waits now, and not once the conversation has gone quiet."""
+        return work.flush(self._scope)
+
+    def estimate(self) -> views.Estimate:
+        """What `reread` would send."""
+        return rereading.estimate(self._scope)
+
+    def reread(self) -> views.Reread:
+        """Have Claude read all that it has not. Much goes in a batch, which the service or a later `flush` collects."""
+        return work.reread(self._scope)
+
+    def usage(self) -> views.Usage:
+        return spending.usage(self._scope)
+
     def import_(
         self,
         *paths: str | os.PathLike[str],
         date: When | None = None,
         progress: Callable[[str, int, int], None] | None = None,
+        approve: Callable[[views.Estimate], bool] | None = None,
     ) -> views.Imported:
-        """`date` dates a source that has no times. `progress` is told the stage, and messages done and in all."""
+        """`date` dates a source that has no times. `progress` is told the stage, and messages done and in all.
+
+        With Claude on, `approve` is shown the estimate, and nothing is sent if it says no.
+        """
         hints = parse(Hints, {"date": date})
-        return import_files(self._scope, [Path(path) for path in paths], hints, progress)
+        return import_files(self._scope, [Path(path) for path in paths], hints, progress, approve)
 
     def threads(self, *, status: views.ThreadStatus | None = None) -> list[views.Thread]:
         return every(lambda page: browse.threads(self._scope, parse(requests.ThreadFilter, {"status": status, **page})))
@@ -89,6 +128,24 @@ class Space:
         return recall.recall(self._scope, parse(requests.Question, {"query": query, **options}))
 
     why = recall
+
+    def check(self, text: str, *, judge: bool = False) -> views.Check:
+        """Whether a proposal or a draft reply puts forward something that stands ruled out."""
+        return check.check(self._scope, parse(requests.Proposal, {"text": text, "judge": judge}))
+
+    def chain(self, event: str) -> list[views.Event]:
+        """The decisions that superseded one another around this one, oldest first."""
+        return tracing.chain(self._scope, event)
+
+    def dependents(self, event: str) -> list[views.Event]:
+        return tracing.dependents(self._scope, event)
+
+    def objections(self, option: str) -> list[views.Objection]:
+        """Everything that was ever said against an option."""
+        return tracing.objections(self._scope, option)
+
+    def graph(self, thread: str | None = None) -> views.Graph:
+        return tracing.exported(self._scope, thread)
 
     def record(self, statement: str, **fields: Unpack[RecordFields]) -> views.Event:
         return editing.record(self._scope, parse(requests.NewEvent, {"statement": statement, **fields}))

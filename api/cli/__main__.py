@@ -1,0 +1,3 @@
+from whythread.api.cli import main
+
+main(prog_name="whythread")

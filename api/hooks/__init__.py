@@ -1,0 +1,1 @@
+"""Hooks for Claude Code. What runs on every prompt imports nothing heavy."""
