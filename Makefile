@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The package is installed as a tree of links, which is made again when a folder gains or loses a file.
 FOLDERS := $(shell find api threads detectors storage -type d -not -name __pycache__)
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint train lock
 
 install: .venv/.linked
 
@@ -18,6 +18,19 @@ install: .venv/.linked
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --reinstall -e . -C editable_mode=strict
 	@touch $@
 
+demo: export WHYTHREAD_HOME := $(CURDIR)/.demo
+demo: export WHYTHREAD_DATABASE_URL :=
+demo: export WHYTHREAD_DETECTOR := local
+demo: install
+	$(BIN)/whythread import examples/team.txt
+	$(BIN)/whythread import --space personal examples/person.jsonl
+	$(BIN)/whythread dream
+	$(BIN)/whythread dream --space personal
+	$(BIN)/whythread threads
+	$(BIN)/whythread show hosting
+	$(BIN)/whythread why "Why don't we use MongoDB?"
+	$(BIN)/whythread serve
+
 test: install
 	$(BIN)/pytest
 
@@ -27,6 +40,12 @@ lint: install
 	$(BIN)/mypy -p whythread
 	$(BIN)/lint-imports
 
-lock:
+train:
+	$(PYTHON) -m venv .venv-train
+	.venv-train/bin/pip install --quiet uv
+	.venv-train/bin/uv pip install --quiet --python .venv-train/bin/python --group train -e .
+	OMP_NUM_THREADS=1 .venv-train/bin/python -m training.train
+
+lock: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras \
 		--group dev pyproject.toml -o requirements.lock
