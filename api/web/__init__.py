@@ -1,0 +1,1 @@
+"""The web interface: Jinja pages that read without JavaScript."""

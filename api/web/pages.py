@@ -1,0 +1,145 @@
+"""The pages that read."""
+
+from datetime import date, datetime, time
+
+from litestar import Response
+
+from whythread.api.http import access
+from whythread.api.web import diffs, drawing, marking
+from whythread.api.web.rendering import WebRequest, go_to, page, space_url, zone_of
+from whythread.api.web.routing import shows, space_page
+from whythread.threads import browse, folding, history, reading, recall, requests, tracing, views
+from whythread.threads.errors import InvalidInput
+from whythread.threads.requests import parse
+from whythread.threads.scope import Scope
+
+_MESSAGES_AROUND = 40
+
+
+@shows("/", "any key")
+def front(request: WebRequest, space: str = "", q: str = "") -> Response[str]:
+    spaces = access.visible_spaces(request.scope)
+    name = space or ("default" if "default" in spaces or not spaces else spaces[0])
+    return _threads(request, access.scope_for(request.scope, name, "read", source="web"), q)
+
+
+@shows("/spaces/{space:str}")
+def threads(
+    request: WebRequest, memory: Scope, q: str = "", imported: str = "", skipped: int = 0, total: int = 0
+) -> Response[str]:
+    return _threads(request, memory, q, imported, skipped, total)
+
+
+@shows("/spaces/{space:str}/threads/{thread:str}")
+def thread(
+    request: WebRequest,
+    memory: Scope,
+    thread: str,
+    kind: str = "",
+    author: str = "",
+    as_of: str = "",
+    unfold: str = "",
+    changed: str = "",
+) -> Response[str]:
+    """`unfold` is `all`, or the id of an event whose folds are to be open."""
+    timeline = browse.timeline(memory, thread, _end_of_day(request, as_of))
+    if timeline.merged_into:
+        return go_to(f"{space_url(memory.space)}/threads/{timeline.merged_into}")
+    shown = [event for event in timeline.events if kind in ("", event.kind) and author in ("", event.author)]
+    return space_page(
+        request,
+        memory,
+        "thread.html",
+        thread=timeline,
+        # A summary tells of all its events, so a filtered timeline has none.
+        rail=shown if kind or author else folding.fold(timeline),
+        linked=browse.linked(memory, timeline.events),
+        filters={"kind": kind, "author": author, "as_of": as_of},
+        unfold=unfold,
+        changed=history.one(memory, changed) if changed else None,
+    )
+
+
+@shows("/spaces/{space:str}/threads/{thread:str}/graph")
+def graph(request: WebRequest, memory: Scope, thread: str) -> Response[str]:
+    timeline = browse.timeline(memory, thread)
+    return space_page(
+        request, memory, "graph.html", thread=timeline, drawing=drawing.draw(tracing.exported(memory, timeline.id))
+    )
+
+
+@shows("/spaces/{space:str}/events/{event:str}")
+def event(memory: Scope, event: str) -> Response[str]:
+    """A link to an event that outlasts a move to another thread."""
+    found = browse.event(memory, event)
+    return go_to(f"{space_url(memory.space)}/threads/{found.thread}", found.id, unfold=found.id)
+
+
+@shows("/spaces/{space:str}/conversation")
+def conversation(request: WebRequest, memory: Scope, id: str, message: str = "", event: str = "") -> Response[str]:
+    found = browse.event(memory, event) if event else None
+    start = max(browse.place_of(memory, id, message) - _MESSAGES_AROUND, 0) if message else 0
+    messages = browse.messages(memory, id, requests.Paging(limit=2 * _MESSAGES_AROUND + 1, cursor=str(start)))
+    quotes = [cited for cited in found.evidence if cited.conversation == id] if found else []
+    marked = [
+        (one, marking.pieces(one.text, [c.quote for c in quotes if c.message == one.id])) for one in messages.items
+    ]
+    return space_page(
+        request,
+        memory,
+        "conversation.html",
+        id=id,
+        messages=marked,
+        at=message,
+        event=found,
+        earlier=start > 0,
+        later=messages.next,
+    )
+
+
+@shows("/spaces/{space:str}/history")
+def changes(request: WebRequest, memory: Scope, cursor: str | None = None) -> Response[str]:
+    found = history.changes(memory, parse(requests.ChangeFilter, {"limit": 30, "cursor": cursor}))
+    names = browse.names(memory)
+    told = [(change, diffs.describe(change, names)) for change in found.items]
+    return space_page(request, memory, "history.html", changes=told, next=found.next)
+
+
+@shows("/spaces/{space:str}/backlog")
+def backlog(memory: Scope) -> dict[str, int]:
+    return {"left": reading.backlog(memory)}
+
+
+@shows("/reference", "anyone")
+def reference(request: WebRequest) -> Response[str]:
+    return page(request, "reference.html", space=None, document=request.app.openapi_schema.to_schema())
+
+
+def _threads(
+    request: WebRequest, memory: Scope, query: str, imported: str = "", skipped: int = 0, total: int = 0
+) -> Response[str]:
+    found = browse.overview(memory)
+    answer: views.Recall | None = (
+        recall.recall(memory, parse(requests.Question, {"query": query, "limit": 5})) if query.strip() else None
+    )
+    left = reading.backlog(memory)
+    return space_page(
+        request,
+        memory,
+        "threads.html",
+        threads=found,
+        titles={thread.id: thread.title for thread, _ in found},
+        query=query,
+        answer=answer,
+        linked=browse.linked(memory, answer.events) if answer else {},
+        reading={"left": left, "total": max(total, left), "problems": request.app.state.worker.problems},
+        imported={"batch": imported, "skipped": skipped},
+        today=datetime.now(zone_of(request)).date(),
+    )
+
+
+def _end_of_day(request: WebRequest, day: str) -> datetime | None:
+    try:
+        return datetime.combine(date.fromisoformat(day), time.max, zone_of(request)).astimezone() if day else None
+    except (ValueError, OverflowError):
+        raise InvalidInput(f"{day!r} is not a date such as 2025-03-03") from None

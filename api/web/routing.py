@@ -1,0 +1,74 @@
+"""What every page and form shares: the role that it needs, its scope, and the check against cross-site posts."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from litestar import Response, Router
+from litestar.datastructures import FormMultiDict
+from litestar.di import Provide
+from litestar.exceptions import PermissionDeniedException
+from litestar.handlers import HTTPRouteHandler
+from litestar.static_files import create_static_files_router
+
+from whythread.api.http import access
+from whythread.api.http.problems import problem_of
+from whythread.api.http.routing import handlers_in
+from whythread.api.web.rendering import FORM_COOKIE, WebRequest, page
+from whythread.threads.scope import Scope
+
+Handler = Callable[[Callable[..., Any]], HTTPRouteHandler]
+
+
+def shows(path: str, role: str = "read") -> Handler:
+    return HTTPRouteHandler(path, http_method="GET", sync_to_thread=True, opt={"role": role})
+
+
+def accepts(path: str, role: str = "write") -> Handler:
+    """The handler must take `form`, which checks the token."""
+    return HTTPRouteHandler(path, http_method="POST", status_code=200, sync_to_thread=True, opt={"role": role})
+
+
+def web_router(*modules: ModuleType) -> Router:
+    static = create_static_files_router(
+        "/static", [Path(__file__).with_name("static").joinpath("style.css").resolve().parent], opt={"role": "anyone"}
+    )
+    return Router(
+        "/",
+        route_handlers=[*handlers_in(*modules), static],
+        dependencies={"memory": Provide(_memory, sync_to_thread=False), "form": Provide(_form)},
+        include_in_schema=False,
+    )
+
+
+def space_page(
+    request: WebRequest, memory: Scope, template: str, *, status: int = 200, **context: Any
+) -> Response[str]:
+    spaces = sorted({*access.visible_spaces(request.scope), memory.space})
+    return page(request, template, status=status, space=memory.space, spaces=spaces, **context)
+
+
+def error_page(request: WebRequest, error: Exception) -> Response[str]:
+    problem = problem_of(error)
+    return page(
+        request,
+        "error.html",
+        status=problem.status,
+        problem=problem,
+        space=None,
+        back=request.scope.get("path_params", {}).get("space"),
+    )
+
+
+def _memory(request: WebRequest, space: str = "default") -> Scope:
+    return access.scope_for(request.scope, space, request.route_handler.opt["role"], source="web")
+
+
+async def _form(request: WebRequest) -> FormMultiDict:
+    """Another site can make a browser post here, but cannot read our cookie to put it in the form."""
+    form, expected = await request.form(), request.cookies.get(FORM_COOKIE, "")
+    if not expected or not secrets.compare_digest(str(form.get("token", "")).encode(), expected.encode()):
+        raise PermissionDeniedException("this form was not sent from one of our pages; go back, reload, and try again")
+    return form
