@@ -1,9 +1,11 @@
 """Resolves words such as "yesterday" against the time at which they were said."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 
 import pendulum
+
+from whythread.detectors.calendar import days_named
 
 _NUMBERS = {
     1: "a|one",
@@ -42,6 +44,12 @@ def _pattern(body: str) -> re.Pattern[str]:
 _TWO_DAYS = _pattern("(?:the )?day before yesterday|позавчера|позавчора|przedwczoraj")
 _ONE_DAY = _pattern("yesterday|last night|вчера|[ву]чора|wczoraj")
 _AGO = _pattern(rf"(?:(?:(?P<digits>\d{{1,2}})|{_COUNT}) )?(?:{_UNIT}) (?:ago|назад|тому|temu)")
+# "If it fails twice in a month" sets no date.
+_IN = re.compile(
+    rf"^(?:\w+ ){{0,2}}?(?<!twice )(?:in|after|через|za|po) (?:(?:(?P<digits>\d{{1,2}})|{_COUNT}) )?(?:{_UNIT})\b",
+    re.IGNORECASE,
+)
+_NEXT = re.compile(rf"\b(?:next|следующ\w+|наступн\w+|przyszł\w+) (?:{_UNIT})\b", re.IGNORECASE)
 _LAST_UNIT = _pattern(rf"{_LAST} (?:{_UNIT})")
 _LAST_DAY = _pattern(rf"{_LAST} (?:{_DAY})")
 
@@ -61,6 +69,14 @@ def clause_around(text: str, name: str | None) -> str:
     return text[start : end.start() if end else None]
 
 
+def falls_due(condition: str, decided_on: date) -> date | None:
+    """The day that a revisit condition names, such as "in September" or "in six months", if it names one."""
+    if found := _IN.search(condition) or _NEXT.search(condition):
+        return date.fromordinal(pendulum.instance(decided_on).add(**_span(found)).toordinal())
+    days = days_named(condition)
+    return date.fromordinal(days.next_from(decided_on).toordinal()) if days else None
+
+
 def resolve(clause: str, said_at: datetime) -> datetime:
     """When the thing in `clause` happened: `said_at`, unless the clause dates it earlier."""
     moment = pendulum.instance(said_at)
@@ -69,10 +85,14 @@ def resolve(clause: str, said_at: datetime) -> datetime:
     elif _ONE_DAY.search(clause):
         moment = moment.subtract(days=1)
     elif found := _AGO.search(clause) or _LAST_UNIT.search(clause):
-        said = {name: words for name, words in found.groupdict().items() if words}
-        count = int(said.get("digits", 0)) or next((number for number in _NUMBERS if f"n{number}" in said), 1)
-        moment = moment.subtract(**{unit: count for unit in _UNITS if unit in said})
+        moment = moment.subtract(**_span(found))
     elif found := _LAST_DAY.search(clause):
         day = next(day for day in range(7) if found[f"d{day}"])
         moment = moment.subtract(days=(moment.weekday() - day - 1) % 7 + 1)
     return datetime.fromtimestamp(moment.timestamp(), said_at.tzinfo)
+
+
+def _span(found: re.Match[str]) -> dict[str, int]:
+    said = {name: words for name, words in found.groupdict().items() if words}
+    count = int(said.get("digits", 0)) or next((number for number in _NUMBERS if f"n{number}" in said), 1)
+    return {unit: count for unit in _UNITS if unit in said}

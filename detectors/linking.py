@@ -16,6 +16,9 @@ from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
 # Takes a model's name and its rows. Training passes one that collects the rows, so both sides see the same signals.
 Scorer = Callable[[str, Sequence[Signals]], list[float]]
 
+# The chance of replacing something that a recorded event is given, since no head has read its wording.
+UNTOLD = 0.3
+
 
 @dataclass(frozen=True)
 class Barred:

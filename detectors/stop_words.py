@@ -11,8 +11,8 @@ _ENGLISH = _words("""
     doing don't done down each else even ever for from get go going got had has have haven't having he her here him his
     how i i'd i'll i'm i've if in instead into is isn't it it's its just let let's lets like made make maybe me might
     more most much my no nor not now of off oh ok okay on only or other our ours out over pick picked please rather
-    really reason same shall she should so some something still such than that that's the their them then there there's these
-    they think this those though to too up us use used uses using very want was wasn't we we'd we'll we're we've well
+    really reason same shall she should so some something still such than that that's the their them then there
+    there's these they think this those though to too up us use used uses using very want was wasn't we we'd we'll we're we've well
     went were weren't what what's when where whether which while who why will with won't would wouldn't yeah yes yet
     you you're your
 """)

@@ -1,10 +1,12 @@
-"""Queries over the reports that dreams leave."""
+"""Queries over the reports that dreams leave, and the lessons that Claude notes for them."""
+
+from collections.abc import Sequence
 
 from whythread.storage.queries import Queries
-from whythread.storage.records import DreamRecord
+from whythread.storage.records import DreamRecord, LessonRecord
 from whythread.storage.tables import table_of
 
-DREAMS = table_of(DreamRecord)
+DREAMS, LESSONS = table_of(DreamRecord), table_of(LessonRecord)
 
 
 class Dreams(Queries):
@@ -18,3 +20,9 @@ class Dreams(Queries):
         if status is not None:
             query = query.where(DREAMS.c.status == status)
         return self._records(DreamRecord, query)
+
+    def save_lessons(self, lessons: Sequence[LessonRecord]) -> None:
+        self._upsert(LESSONS, map(vars, lessons))
+
+    def lessons(self) -> list[LessonRecord]:
+        return self._records(LessonRecord, self._select(LESSONS).order_by(LESSONS.c.id))

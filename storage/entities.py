@@ -1,12 +1,15 @@
 """Queries over the versioned records, and over the history of changes to them."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from sqlalchemy import func
 
 from whythread.storage.queries import Queries, chunks
 from whythread.storage.records import ENTITIES, ChangeRecord, Entity
 from whythread.storage.tables import table_of
+
+E = TypeVar("E", bound=Entity)
 
 _TABLES = {kind: table_of(kind) for kind in ENTITIES.values()}
 CHANGES = table_of(ChangeRecord)
@@ -20,6 +23,13 @@ class Entities(Queries):
             for kind, table in _TABLES.items()
             for entity in self._records(kind, self._select(table).where(table.c.revision > revision))
         ]
+
+    def removed_since(self, kind: type[E], revision: int) -> list[E]:
+        table = _TABLES[kind]
+        return self._records(kind, self._select(table).where(table.c.revision > revision, table.c.removed))
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [entity for entity in self._records(kind, self._select(_TABLES[kind])) if not entity.removed]
 
     def save(self, entities: Sequence[Entity]) -> None:
         for kind, table in _TABLES.items():

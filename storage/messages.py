@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, Select, false, func, literal, or_, true, tuple_
+from sqlalchemy import ColumnElement, Integer, Select, Text, false, func, literal, or_, true, tuple_
 
 from whythread.storage.queries import Queries, chunks
 from whythread.storage.records import MessageRecord
@@ -84,6 +84,27 @@ class Messages(Queries):
         now = or_(*(_c.claude == one for one in states))
         for some in chunks(conversations):
             self._connection.execute(self._update(MESSAGES).where(_c.conversation.in_(some), now).values(claude=state))
+
+    def count_conversations(self, after: int = 0) -> int:
+        """Those with a message that arrived after the one with this number."""
+        query = self._select(MESSAGES, func.count(_c.conversation.distinct()))
+        return self._count(query.where(_c.number > after, _c.removed == false()))
+
+    def read_up_to(self) -> int:
+        """The highest number below which no message waits to be read."""
+        first = self._connection.scalar(self._select(MESSAGES, func.min(_c.number + 0)).where(_c.pending == true()))
+        return int(first - 1 if first else self._connection.scalar(self._select(MESSAGES, func.max(_c.number))) or 0)
+
+    def with_tool_calls(self, limit: int, after: int = 0) -> list[MessageRecord]:
+        """The latest to arrive, in order of time."""
+        query = self._select(MESSAGES).where(_c.number > after, _c.removed == false(), _c.tool_calls.cast(Text) != "[]")
+        found = self._records(MessageRecord, query.order_by(_c.number.desc()).limit(limit))
+        return sorted(found, key=lambda message: (message.time, message.number))
+
+    def to_note(self, limit: int) -> list[MessageRecord]:
+        """Those that Claude has read for decisions but not yet for lessons, by conversation."""
+        query = self._select(MESSAGES).where(_c.claude == "read", _c.noted == false(), _c.removed == false())
+        return self._records(MessageRecord, query.order_by(_c.conversation, *_ORDER).limit(limit))
 
     def set_aside(self) -> list[MessageRecord]:
         query = self._select(MESSAGES).where(_c.fault.is_not(None))

@@ -64,6 +64,7 @@ class SpaceRecord(Record):
     # Why Claude could not be asked, and when to try again.
     claude_problem: str | None = None
     claude_retry_at: datetime | None = None
+    task_ended_at: datetime | None = None
 
 
 class MessageRecord(Record):
@@ -86,6 +87,8 @@ class MessageRecord(Record):
     received_at: datetime
     # None where Claude is not to read it. Else: "due", "for batch", "sent", "read" or "failed".
     claude: str | None = None
+    # A dream has had Claude read it for lessons.
+    noted: bool = False
 
 
 class ChangeRecord(Record):
@@ -109,6 +112,15 @@ class ErrandRecord(Record):
     estimated_tokens: int = 0
 
 
+class LessonRecord(Record):
+    """What Claude noted in one conversation, to be weighed against the others."""
+
+    id: str = Field(primary_key=True)
+    text: str
+    evidence: tuple[Evidence, ...] = _many()
+    weighed: bool = False
+
+
 class UsageRecord(Record):
     day: date = Field(primary_key=True)
     model: str = Field(primary_key=True)
@@ -123,9 +135,10 @@ class UsageRecord(Record):
 class DreamRecord(Record):
     number: int = Field(primary_key=True)
     started_at: datetime
-    # The moment that it took for the present, and the revision of the space that it had seen to the end.
+    # The moment that it took for the present, and the revision and message that it had seen the space up to.
     now: datetime
     revision: int
+    last_message: int
     status: str
     report: dict[str, Any] = Field(sa_type=JSON)
 
@@ -217,6 +230,46 @@ class SummaryRecord(Entity):
     digest: str
 
 
+class Grounds(Part):
+    """Words that a suggestion rests on: a message's, or those of an event that was recorded without one."""
+
+    quote: str
+    speaker: str | None = None
+    conversation: str | None = None
+    message: str | None = None
+    event: str | None = None
+
+
+class SuggestionRecord(Entity):
+    """Its id comes from what it is about, so that the same thing is never suggested twice."""
+
+    entity = "suggestion"
+
+    kind: str
+    # "queued" ones wait for room among the "pending", and get their number then.
+    status: str = "queued"
+    number: int = 0
+    text: str
+    weight: float
+    evidence: tuple[Grounds, ...] = _many()
+    conversations: tuple[str, ...] = _many()
+    out_of: int = 0
+    cause: dict[str, str] | None = Field(None, sa_type=JSON)
+    # What accepting does, and a digest of each event as it was when that was worked out.
+    action: dict[str, Any] = Field(sa_type=JSON)
+    rests_on: dict[str, str] = Field(sa_type=JSON)
+    # For a pattern: how to count it again, and the last message that had arrived when it was accepted.
+    pattern: dict[str, str] | None = Field(None, sa_type=JSON)
+    accepted_after: int | None = None
+
+
+class PreferencesRecord(Entity):
+    entity = "preferences"
+
+    values: dict[str, Any] = Field(sa_type=JSON)
+
+
 ENTITIES: dict[str, type[Entity]] = {
-    kind.entity: kind for kind in (ThreadRecord, EventRecord, SightingRecord, SummaryRecord)
+    kind.entity: kind
+    for kind in (ThreadRecord, EventRecord, SightingRecord, SummaryRecord, SuggestionRecord, PreferencesRecord)
 }

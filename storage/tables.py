@@ -50,6 +50,9 @@ class Passages(_Table, table=True):
     revision: int
     vector: bytes | None = None
     terms: str = ""
+    # The likeliest of "asks", "corrects" and "explains", and its chance.
+    act: str = ""
+    act_chance: float = 0
 
 
 class Meanings(_Table, table=True):
@@ -71,6 +74,10 @@ class Changes(_Table, records.ChangeRecord, table=True):
 
 
 class Errands(_Table, records.ErrandRecord, table=True):
+    __table_args__ = (PrimaryKeyConstraint("space", "id"),)
+
+
+class Lessons(_Table, records.LessonRecord, table=True):
     __table_args__ = (PrimaryKeyConstraint("space", "id"),)
 
 
@@ -96,6 +103,14 @@ class Sightings(_Table, records.SightingRecord, table=True):
 
 class Summaries(_Table, records.SummaryRecord, table=True):
     __table_args__ = _entity("summaries")
+
+
+class Suggestions(_Table, records.SuggestionRecord, table=True):
+    __table_args__ = _entity("suggestions")
+
+
+class Preferences(_Table, records.PreferencesRecord, table=True):
+    __table_args__ = _entity("preferences")
 
 
 def table_of(record: type[SQLModel]) -> Table:

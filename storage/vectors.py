@@ -13,10 +13,19 @@ from whythread.storage.queries import Queries, chunks
 PASSAGES, MEANINGS = tables.table_of(tables.Passages), tables.table_of(tables.Meanings)
 
 
+class Passage(NamedTuple):
+    vector: bytes | None = None
+    terms: str = ""
+    act: str = ""
+    act_chance: float = 0
+
+
 class PassageRow(NamedTuple):
     number: int
     vector: bytes | None
     terms: str
+    act: str
+    act_chance: float
     conversation: str
     speaker: str
     role: str
@@ -24,16 +33,22 @@ class PassageRow(NamedTuple):
 
 
 class Vectors(Queries):
-    def save_passages(self, passages: Mapping[int, tuple[bytes | None, str]], revision: int) -> None:
-        """Takes each message's number to its vector and terms."""
-        rows = (
-            {"number": n, "revision": revision, "vector": vector, "terms": t} for n, (vector, t) in passages.items()
-        )
-        self._upsert(PASSAGES, rows)
+    def save_passages(self, passages: Mapping[int, Passage], revision: int) -> None:
+        self._upsert(PASSAGES, ({"number": n, "revision": revision, **one._asdict()} for n, one in passages.items()))
 
     def passages_since(self, revision: int) -> Iterator[PassageRow]:
         own, said = PASSAGES.c, MESSAGES.c
-        columns = (own.number, own.vector, own.terms, said.conversation, said.speaker, said.role, said.time)
+        columns = (
+            own.number,
+            own.vector,
+            own.terms,
+            own.act,
+            own.act_chance,
+            said.conversation,
+            said.speaker,
+            said.role,
+            said.time,
+        )
         query = self._select(PASSAGES, *columns).where(
             own.revision > revision, said.space == own.space, said.number == own.number
         )

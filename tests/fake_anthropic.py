@@ -174,7 +174,7 @@ def finds_choices(data):
         if "use" in words:
             choice, _, topic = words[words.index("use") + 1 :][:3]
             thread = next((t for t in data["threads"] if t["title"].lower() == topic), None)
-            earlier = [id_ for id_, line in thread["events"].items() if line < data["date"]] if thread else []
+            earlier = [id_ for id_, line in thread["events"].items() if line[:10] < data["date"]] if thread else []
             quotes = [{"message": number, "text": text}]
             fields = {"statement": f"{topic} on {choice}", "choice": choice, "topic": topic, "supersedes": earlier}
             events.append(

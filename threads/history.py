@@ -14,7 +14,7 @@ from whythread.threads.scope import Scope, snapshot
 
 # These follow from the other fields, or from the mere fact of an edit, so they never block a revert.
 _INCIDENTAL = {"corrected", "confirmed", "named"}
-_DERIVED = ("summary", "sighting")
+_DERIVED = ("summary", "sighting", "suggestion")
 
 
 def changes(scope: Scope, wanted: ChangeFilter) -> views.Page[views.Change]:
@@ -124,10 +124,10 @@ def _restore(draft: Draft, entry: Entry) -> None:
 
 
 def _must_stay(draft: Draft, made: Entity) -> bool:
-    """A thread that has gained other events stays; so does an event's origin, or detection would find it again."""
+    """A thread that has gained events stays. So do an origin and a judged suggestion, or they would be found again."""
     if isinstance(made, ThreadRecord):
         return bool(draft.all_events_of(made.id))
-    return getattr(made, "role", None) == "origin"
+    return getattr(made, "role", None) == "origin" or getattr(made, "status", None) in ("accepted", "declined")
 
 
 def _fields_before(current: Entity, before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any] | None:

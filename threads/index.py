@@ -1,6 +1,7 @@
 """In-memory search over a space's events and passages, by words and by vectors."""
 
 import math
+import sys
 import threading
 from array import array
 from bisect import bisect_left
@@ -103,6 +104,8 @@ class PassageIndex(Index[int]):
         self.conversations: dict[str, int] = {}
         self.speaker_of, self.conversation_of = array("i"), array("i")
         self.by_person = array("b")
+        self.acts: list[str] = []
+        self.act_chances = array("f")
         self._order: dict[int, list[tuple[float, int, int]]] = {}
 
     def take(self, row: PassageRow) -> None:
@@ -116,6 +119,8 @@ class PassageIndex(Index[int]):
         self.speaker_of.append(self.speakers.setdefault(row.speaker, len(self.speakers)))
         self.conversation_of.append(self.conversations.setdefault(row.conversation, len(self.conversations)))
         self.by_person.append(row.role == "user")
+        self.acts.append(sys.intern(row.act))
+        self.act_chances.append(row.act_chance)
         self.before.append(NO_SLOT)
         self.after.append(NO_SLOT)
         order, entry = self._order.setdefault(self.conversation_of[slot], []), (self.times[slot], row.number, slot)
@@ -123,6 +128,11 @@ class PassageIndex(Index[int]):
         order.insert(place, entry)
         self._join(order, place)
         self._join(order, place + 1)
+
+    def act_of(self, number: int) -> tuple[float, str]:
+        with self.lock:
+            slot = self.slots.get(number)
+            return (0, "") if slot is None else (self.act_chances[slot], self.acts[slot])
 
     def _unlink(self, number: int) -> None:
         slot = self.slots[number]

@@ -8,6 +8,7 @@ from whythread.detectors.encoder_files import ENCODER_ID
 from whythread.detectors.windows import AFTER, BEFORE
 from whythread.storage.records import Entry, MessageRecord, ToolCall
 from whythread.storage.transaction import Transaction
+from whythread.storage.vectors import Passage
 from whythread.threads.requests import NewMessage
 from whythread.threads.scope import Scope
 from whythread.threads.views import Receipt
@@ -56,7 +57,7 @@ def rewrite(transaction: Transaction, changed: Sequence[tuple[MessageRecord | No
             shifted[new.conversation] = min(rivals, key=lambda message: (message.time, message.number))
     for conversation, first in shifted.items():
         transaction.messages.mark_pending(conversation, max(transaction.messages.place_of(first) - AFTER, 0))
-    if gone := {new.number: (None, "") for _, new in changed if new.removed}:
+    if gone := {new.number: Passage() for _, new in changed if new.removed}:
         transaction.vectors.save_passages(gone, transaction.advance("passage_revision"))
     return [_entry(old, new) for old, new in changed]
 

@@ -42,7 +42,7 @@ def search(scope: Scope, query: Meaning, limit: int, as_of: datetime | None = No
         times = np.array(index.times)
         among = index.alive if as_of is None else index.alive & (times <= as_of.timestamp())
         numbers = index.best(_scores(scope, index, query, times), limit, among)
-    return _messages(scope, numbers)
+    return messages_of(scope, numbers)
 
 
 def said_elsewhere(scope: Scope, text: Meaning, conversation: str, limit: int) -> list[MessageRecord]:
@@ -54,7 +54,17 @@ def said_elsewhere(scope: Scope, text: Meaning, conversation: str, limit: int) -
         numbers = index.best(
             cosines, limit, index.alive & np.array(index.by_person, bool) & elsewhere & (cosines > _NEAR)
         )
-    return _messages(scope, numbers)
+    return messages_of(scope, numbers)
+
+
+def arrived_since(scope: Scope, text: Meaning, number: int, moment: datetime, limit: int) -> list[MessageRecord]:
+    """What people said after a moment, and that arrived after a message, which is nearest to the text."""
+    index = passage_index(scope)
+    with index.lock:
+        cosines = index.cosines(text.vector)
+        later = (np.array(index.keys) > number) & (np.array(index.times) > moment.timestamp())
+        numbers = index.best(cosines, limit, index.alive & np.array(index.by_person, bool) & later & (cosines > _NEAR))
+    return messages_of(scope, numbers)
 
 
 def vectors_of(scope: Scope, numbers: list[int]) -> Floats:
@@ -123,7 +133,7 @@ def _without(scope: Scope, query: Meaning, names: list[Word]) -> Floats:
     return scope.models.encoder.encode(text).vector if names else query.vector
 
 
-def _messages(scope: Scope, numbers: list[int]) -> list[MessageRecord]:
+def messages_of(scope: Scope, numbers: list[int]) -> list[MessageRecord]:
     if not numbers:
         return []
     with scope.reading() as transaction:

@@ -11,19 +11,23 @@ import numpy as np
 from whythread.detectors.encoder import unit
 from whythread.detectors.encoder_files import ENCODER_ID
 from whythread.detectors.findings import Role, Turn
-from whythread.detectors.local import Report
+from whythread.detectors.local import Remark, Report
 from whythread.detectors.meaning import pack_vector
 from whythread.detectors.prose import SEGMENT_CHARS
 from whythread.detectors.windows import window_at
 from whythread.detectors.words import terms
 from whythread.storage.records import MessageRecord
 from whythread.storage.transaction import Transaction
+from whythread.storage.vectors import Passage
 from whythread.threads import recurrence, sightings
 from whythread.threads.errors import Unavailable, WhythreadError
 from whythread.threads.ledger import Draft, Ledger
 from whythread.threads.scope import Scope, is_current
 
 log = logging.getLogger(__name__)
+
+# The acts whose repetition the dream looks for.
+_HABITS = ("asks", "corrects", "explains")
 
 
 @dataclass(frozen=True)
@@ -148,21 +152,24 @@ def _outdated(scope: Scope, ledger: Ledger, stretch: Stretch) -> list[int]:
     return [number for number, cited in quoting if cited.quote not in texts.get(cited.message, "")]
 
 
-def _passages(scope: Scope, stretch: Stretch, report: Report) -> dict[int, tuple[bytes | None, str]]:
+def _passages(scope: Scope, stretch: Stretch, report: Report) -> dict[int, Passage]:
+    remarks = {turn: [remark for remark in report.remarks if remark.turn == turn] for turn in stretch.core}
+    return {
+        m.number: _passage(scope, m, remarks[turn])
+        for turn, m in zip(stretch.core, stretch.own, strict=True)
+        if m.pending
+    }
+
+
+def _passage(scope: Scope, message: MessageRecord, remarks: list[Remark]) -> Passage:
     """A message's vector is the mean over its own words. One with none, such as a code block, goes by its opening."""
-    passages: dict[int, tuple[bytes | None, str]] = {}
-    for turn in stretch.core:
-        message = stretch.messages[turn]
-        if message.pending and message.text.strip() and not message.fault:
-            vectors = [remark.meaning.vector for remark in report.remarks if remark.turn == turn]
-            vectors = vectors or [scope.models.encoder.encode(message.text[:SEGMENT_CHARS]).vector]
-            passages[message.number] = (
-                pack_vector(unit(np.mean(vectors, axis=0))),
-                " ".join(sorted(terms(message.text))),
-            )
-        elif message.pending:
-            passages[message.number] = (None, "")
-    return passages
+    if message.fault or not message.text.strip():
+        return Passage()
+    vectors = [remark.meaning.vector for remark in remarks] or [
+        scope.models.encoder.encode(message.text[:SEGMENT_CHARS]).vector
+    ]
+    chance, act = max(((remark.acts[act], act) for remark in remarks for act in _HABITS), default=(0, ""))
+    return Passage(pack_vector(unit(np.mean(vectors, axis=0))), " ".join(sorted(terms(message.text))), act, chance)
 
 
 def _set_aside(scope: Scope, stretch: Stretch, error: Exception) -> None:

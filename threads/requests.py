@@ -20,6 +20,7 @@ from whythread.detectors.secrets import MASK, mask, names_a_secret
 from whythread.threads import limits
 from whythread.threads.context import without_context
 from whythread.threads.errors import InvalidInput, describe
+from whythread.threads.views import SuggestionKind
 
 R = TypeVar("R", bound=BaseModel)
 
@@ -238,3 +239,23 @@ class RereadRequest(Request):
 
 class DreamRequest(Request):
     now: Midday | None = None
+    dry_run: bool = False
+
+
+class SuggestionFilter(Paging):
+    status: Literal["pending", "accepted", "declined", "outdated"] | None = None
+
+
+class Numbers(Request):
+    numbers: Annotated[list[int], Field(min_length=1, max_length=limits.LIST_ITEMS)]
+
+
+class PreferencesEdit(Request):
+    """Only the fields that are given change."""
+
+    version: int
+    auto_apply: list[SuggestionKind] = Field([], description="The kinds of suggestion to apply without asking.")
+    focus: OptionalText = Field(None, description="What suggestions to rank first.")
+    leave_alone: Names = Field([], description="Threads, words, or kinds of suggestion for the dream to keep off.")
+    dream_after_messages: int | None = Field(None, ge=1, le=10**9)
+    dream_after_task: bool = False

@@ -125,7 +125,7 @@ class Scope:
         if differences:
             revision = transaction.advance("revision")
             transaction.entities.save([after.but(revision=revision) for _, after in differences])
-        entries = [*also, *(_entry(before, after) for before, after in differences)]
+        entries = [*also, *(entry_of(before, after) for before, after in differences)]
         return self.log(transaction, action, entries, reverts) if entries or reverts else None
 
     def log(
@@ -161,7 +161,7 @@ def explained() -> Iterator[None]:
         raise Unavailable(str(error)) from error
 
 
-def _entry(before: Entity | None, after: Entity) -> Entry:
+def entry_of(before: Entity | None, after: Entity) -> Entry:
     return Entry(
         kind=after.entity,
         id=after.id,

@@ -4,7 +4,7 @@ from whythread.detectors.profile import Profile
 from whythread.detectors.words import same_name
 from whythread.storage.records import EventRecord
 from whythread.threads import graph, standing
-from whythread.threads.ledger import Draft, in_time
+from whythread.threads.ledger import Draft, Ledger, in_time
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
@@ -32,10 +32,10 @@ def link_later(scope: Scope, draft: Draft, event: EventRecord) -> None:
             return
 
 
-def chances(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> list[float]:
+def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventRecord]) -> list[float]:
     conversation = new.event.evidence[0].conversation if new.event.evidence else None
     nearby = [any(cited.conversation == conversation for cited in rival.evidence[:1]) for rival in rivals]
-    profiles = [rival.profile for rival in candidates(scope, draft, rivals)]
+    profiles = [rival.profile for rival in candidates(scope, ledger, rivals)]
     return scope.models.linker.supersedes(new.profile, profiles, replaces=new.event.replaces, nearby=nearby)
 
 

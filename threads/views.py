@@ -11,6 +11,21 @@ T = TypeVar("T")
 
 EventStatus = Literal["active", "superseded", "retracted"]
 ThreadStatus = Literal["candidate", "open", "dormant", "closed", "merged"]
+SuggestionKind = Literal[
+    "merge_events",
+    "merge_threads",
+    "rehome",
+    "link",
+    "contradiction",
+    "stale_premise",
+    "revisit",
+    "open_question",
+    "failing_tool",
+    "repeated_correction",
+    "repeated_explanation",
+    "reoffered",
+    "lesson",
+]
 Period = Literal["day", "week", "month", "year"]
 
 
@@ -236,16 +251,70 @@ class Reverted(View):
     changes: list[Change]
 
 
+class Grounds(View):
+    quote: str
+    speaker: str | None
+    conversation: str | None
+    message: str | None
+    event: str | None
+
+
+class Cause(View):
+    field: str
+    condition: str
+
+
+class Suggestion(View):
+    """It rests on `conversations`, of the space's `out_of`. `diff` is what accepting it would change."""
+
+    id: str
+    number: int
+    kind: SuggestionKind
+    text: str
+    status: Literal["pending", "accepted", "declined", "outdated"]
+    evidence: list[Grounds]
+    conversations: list[str]
+    out_of: int
+    cause: Cause | None
+    diff: list[Difference]
+
+
+class FollowUp(View):
+    """In how many conversations, of how many, an accepted pattern showed before it was accepted, and since."""
+
+    number: int
+    before: tuple[int, int]
+    after: tuple[int, int]
+    text: str
+
+
 class DreamReport(View):
+    """`batch` is what `revert` takes to undo the dream. It is None where nothing changed."""
+
     id: str
     started_at: datetime
     now: datetime
     status: Literal["done", "failed"]
+    dry_run: bool
     text: str
-    summaries: int = 0
-    dormant: int = 0
-    failures: list[str] = []
-    batch: str | None = None
+    summaries: int
+    dormant: int
+    restated: int
+    suggestions: list[Suggestion]
+    applied: int
+    queued: int
+    follow_ups: list[FollowUp]
+    failures: list[str]
+    batch: str | None
+
+
+class Preferences(View):
+    version: int = 0
+    auto_apply: list[SuggestionKind] = []
+    focus: str | None = None
+    leave_alone: list[str] = []
+    dream_after_messages: int | None = None
+    dream_after_task: bool = False
 
 
 class Health(View):

@@ -3,22 +3,21 @@
 import logging
 import threading
 from collections.abc import Callable
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from typing import Literal
 
 from whythread.threads import reading, views
 from whythread.threads.claude import spending, work
-from whythread.threads.dream import dream
+from whythread.threads.dreaming.schedule import dream_if_due
 from whythread.threads.errors import Unavailable
 from whythread.threads.models import load_models
-from whythread.threads.requests import DreamRequest
 from whythread.threads.scope import Core, Scope
 
 log = logging.getLogger(__name__)
 
 # Another process may add messages, and cannot wake us.
 _POLL_SECONDS = 2
-_NIGHT_POLL_SECONDS = 60
+_NIGHT_POLL_SECONDS = 20
 _CLAUDE_POLL_SECONDS = 20
 _RETRY_SECONDS = 30
 
@@ -110,16 +109,3 @@ class Worker:
 
     def _scope(self, space: str) -> Scope:
         return self._core.scope(space, who="whythread", source="worker")
-
-
-def dream_if_due(scope: Scope, now: datetime) -> views.DreamReport | None:
-    """A space is due when the night's hour has passed since it last dreamt, so a missed night is caught up."""
-    hour = scope.core.settings.dream_at
-    if not isinstance(hour, time):
-        return None
-    tonight = datetime.combine(now.date(), hour, hour.tzinfo or now.tzinfo)
-    last_night = tonight if tonight <= now else tonight - timedelta(days=1)
-    with scope.holding("night", wait=False) as got:
-        with scope.reading() as transaction:
-            last = next((record.started_at for record in transaction.dreams.latest(1)), transaction.space.created_at)
-        return dream(scope, DreamRequest(), nightly=True) if got and last < last_night else None

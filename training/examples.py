@@ -127,7 +127,7 @@ def mixed(typings: list[Typings], dice: random.Random) -> Iterator[list[Example]
     talks = [own[dice.random() < 0.35] for own in typings]
     yield from ([e] for talk in talks for e in talk if len(talk) > 2 and e.stands_alone and dice.random() < 0.06)
     idle = [example for talk in talks for example in talk if example.idle and not example.segment.by_assistant]
-    # Real conversations often decide nothing. The corpus's seldom do, so the head would pick a likeliest message in each.
+    # Real conversations often decide nothing. The corpus's seldom do, so the head would pick a message in each.
     quiet = [own for talk in talks if (own := [example for example in talk if example.idle])]
     for _ in range(len(quiet) // 14):
         yield [example for talk in dice.sample(quiet, dice.choice((1, 2, 2, 3, 6, 12))) for example in talk][:_LONGEST]

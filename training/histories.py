@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from training.corpus import Line, Story, Talk
 from whythread.detectors.findings import Finding, Gist, Option, Turn
+from whythread.detectors.linking import UNTOLD
 from whythread.detectors.local import LocalDetector, Remark
 
 
@@ -87,7 +88,7 @@ def blurred(history: History, dice: random.Random) -> History:
 
 def recorded(story: Story) -> History:
     entries = [
-        Entry(_recorded(story, talk, number), place, label.topic, number, label.supersedes, 0.3)
+        Entry(_recorded(story, talk, number), place, label.topic, number, label.supersedes, UNTOLD)
         for place, talk in enumerate(story.talks)
         for line in talk.lines
         for number in line.acts.get("settles", [])

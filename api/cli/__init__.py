@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from whythread.api.cli import asking, changing, claude, connecting, running, tracing
+from whythread.api.cli import asking, changing, claude, connecting, dreaming, running, tracing
 from whythread.threads.errors import WhythreadError
 
 
@@ -36,6 +36,7 @@ def main() -> None:
 for _command in (
     *asking.COMMANDS,
     *changing.COMMANDS,
+    *dreaming.COMMANDS,
     *running.COMMANDS,
     *tracing.COMMANDS,
     *connecting.COMMANDS,

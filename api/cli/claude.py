@@ -95,7 +95,9 @@ def hint(session: Session) -> None:
 
 
 def _in_words(estimate: "Estimate") -> str:
-    return f"Claude would read {estimate.messages:,} messages in {estimate.calls:,} calls, about {estimate.tokens:,} tokens."
+    return "Claude would read {messages:,} messages in {calls:,} calls, about {tokens:,} tokens.".format(
+        **vars(estimate)
+    )
 
 
 COMMANDS = (reread, usage)

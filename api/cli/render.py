@@ -104,6 +104,38 @@ def imported(result: views.Imported) -> None:
         say(text(f"To undo: whythread revert {result.batch}", "dim"))
 
 
+def report(dreamt: views.DreamReport) -> None:
+    say(dreamt.text)
+    section("Since you accepted", (text(follow_up.text) for follow_up in dreamt.follow_ups))
+    if dreamt.dry_run:
+        section("It would suggest", (text(suggestion.text) for suggestion in dreamt.suggestions))
+    elif dreamt.batch:
+        say(
+            text(
+                "See them: whythread review. " * bool(dreamt.suggestions) + f"To undo: whythread revert {dreamt.batch}",
+                "dim",
+            )
+        )
+
+
+def suggestions(found: Sequence[views.Suggestion]) -> None:
+    table = Table.grid(padding=(0, 2))
+    for one in found:
+        told = [
+            one.kind.replace("_", " "),
+            *([f"{len(one.conversations)} of {one.out_of} conversations"] if one.conversations else []),
+        ]
+        quotes = (
+            text(f"{cited.speaker or 'Recorded'}: “{shorten(cited.quote, 160)}”", "italic")
+            for cited in one.evidence[:3]
+        )
+        lines = [text(one.text, "bold"), *quotes, text(" · ".join([*told, one.status]) + "\n", "dim")]
+        table.add_row(f"{one.number:>3}", Text("\n").join(lines))
+    say(table if found else "There is nothing to review.")
+    if any(one.status == "pending" for one in found):
+        say(text("whythread review accept N…, or whythread review decline N…", "dim"))
+
+
 def usage(spent: views.Usage) -> None:
     columns = ("Day", "Model", "Calls", "In", "Out", "Cache read", "Cache written", "Findings dropped")
     table = Table(*columns, box=None, pad_edge=False, header_style="bold")

@@ -1,4 +1,4 @@
-"""The commands that run the service and its nightly pass."""
+"""The command that runs the service."""
 
 import json
 
@@ -33,18 +33,4 @@ def serve(session: Session, port: int) -> None:
         Server(session.core, port=port, on_ready=announce).serve_until_stopped()
 
 
-@click.command()
-@click.option("--now", metavar="TIME", help="Take this moment for the present.")
-@detector_option
-@with_session
-def dream(session: Session, now: str | None) -> None:
-    """Run the nightly pass now: roll old events up into summaries."""
-    from whythread.api.cli import render
-
-    report = session.caught_up().dream(now=now)
-    session.tell(report, lambda reply: render.say(reply.text))
-    if report.status == "failed":
-        raise click.exceptions.Exit(2)
-
-
-COMMANDS = (dream, serve)
+COMMANDS = (serve,)

@@ -35,6 +35,8 @@ class Hook:
         if self._name == "UserPromptSubmit":
             return self._recall(str(self._event.get("prompt", "")))
         self._add_turns()
+        if self._name == "SessionEnd":
+            self._service.call("POST", "end-task")
         return None  # Any output from `Stop` can make Claude go on.
 
     def complain(self, fault: str) -> Json | None:

@@ -8,7 +8,7 @@ from litestar import Request, Router
 from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import ResponseSpec
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from whythread.api.http.access import scope_for
 from whythread.api.http.guards import refuse_unknown_parameters
@@ -56,9 +56,11 @@ def spaces_router(*modules: ModuleType) -> Router:
     )
 
 
-def _memory(request: Request[Any, Any, Any], space: str) -> Scope:
+def _memory(request: Request[Any, Any, Any], space: FromPath[str]) -> Scope:
     return scope_for(request.scope, space, request.route_handler.opt["role"], source="http")
 
 
-def _paging(limit: Annotated[int, Parameter(ge=1, le=limits.PAGE)] = 50, cursor: str | None = None) -> requests.Paging:
+def _paging(
+    limit: Annotated[int, QueryParameter(ge=1, le=limits.PAGE)] = 50, cursor: FromQuery[str | None] = None
+) -> requests.Paging:
     return requests.parse(requests.Paging, {"limit": limit, "cursor": cursor})

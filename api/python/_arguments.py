@@ -6,11 +6,12 @@ from typing import Any, Literal, TypedDict, TypeVar
 
 from whythread.detectors.findings import Kind
 from whythread.threads import limits
-from whythread.threads.views import Page
+from whythread.threads.views import Page, SuggestionKind
 
 T = TypeVar("T")
 
 When = date | str
+SuggestionStatus = Literal["pending", "accepted", "declined", "outdated"]
 
 
 class EventFields(TypedDict, total=False):
@@ -55,6 +56,14 @@ class RecallOptions(TypedDict, total=False):
     max_chars: int
     as_of: When | None
     exclude: Sequence[str]
+
+
+class PreferenceFields(TypedDict, total=False):
+    auto_apply: Sequence[SuggestionKind]
+    focus: str | None
+    leave_alone: Sequence[str]
+    dream_after_messages: int | None
+    dream_after_task: bool
 
 
 def every(page: Callable[[dict[str, Any]], Page[T]], most: int | None = None) -> list[T]:

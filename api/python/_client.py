@@ -9,7 +9,16 @@ import httpx2
 import pydantic_core
 from pydantic import BaseModel
 
-from whythread._arguments import EditFields, EventFilters, RecallOptions, RecordFields, When, every
+from whythread._arguments import (
+    EditFields,
+    EventFilters,
+    PreferenceFields,
+    RecallOptions,
+    RecordFields,
+    SuggestionStatus,
+    When,
+    every,
+)
 from whythread.threads import views
 from whythread.threads.errors import Conflict, InvalidInput, NotFound, Unavailable, WhythreadError
 from whythread.threads.views import Page
@@ -125,8 +134,26 @@ class RemoteSpace:
             f"threads/{self._thread(thread)}/split", views.Thread, version=version, events=list(events), title=title
         )
 
-    def dream(self, *, now: When | None = None) -> views.DreamReport:
-        return self._post("dreams", views.DreamReport, now=now)
+    def dream(self, *, now: When | None = None, dry_run: bool = False) -> views.DreamReport:
+        return self._post("dreams", views.DreamReport, now=now, dry_run=dry_run)
+
+    def review(self, *, status: SuggestionStatus | None = "pending") -> list[views.Suggestion]:
+        return every(lambda page: self._get("suggestions", Page[views.Suggestion], status=status, **page))
+
+    def accept(self, *numbers: int) -> list[views.Suggestion]:
+        return self._post("suggestions/accept", Page[views.Suggestion], numbers=numbers).items
+
+    def decline(self, *numbers: int) -> list[views.Suggestion]:
+        return self._post("suggestions/decline", Page[views.Suggestion], numbers=numbers).items
+
+    def preferences(self) -> views.Preferences:
+        return self._get("preferences", views.Preferences)
+
+    def prefer(self, *, version: int, **fields: Unpack[PreferenceFields]) -> views.Preferences:
+        return self._patch("preferences", views.Preferences, version=version, **fields)
+
+    def end_task(self) -> views.Preferences:
+        return self._post("end-task", views.Preferences)
 
     def dreams(self, *, limit: int = 20) -> list[views.DreamReport]:
         return every(lambda page: self._get("dreams", Page[views.DreamReport], **page), limit)

@@ -6,17 +6,26 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
-from whythread._arguments import EditFields, EventFilters, RecallOptions, RecordFields, When, every
+from whythread._arguments import (
+    EditFields,
+    EventFilters,
+    PreferenceFields,
+    RecallOptions,
+    RecordFields,
+    SuggestionStatus,
+    When,
+    every,
+)
 from whythread.api.importers.importing import import_files
 from whythread.api.importers.source import Hints
 from whythread.threads import (
     arranging,
     browse,
     check,
-    dream,
     editing,
     history,
     intake,
+    preferences,
     reading,
     recall,
     requests,
@@ -24,6 +33,7 @@ from whythread.threads import (
     views,
 )
 from whythread.threads.claude import rereading, spending, work
+from whythread.threads.dreaming import dream, review, schedule
 from whythread.threads.requests import parse
 from whythread.threads.scope import Core, Scope
 from whythread.threads.settings import Settings
@@ -170,8 +180,30 @@ class Space:
         wanted = parse(requests.Split, {"version": version, "events": list(events), "title": title})
         return arranging.split(self._scope, thread, wanted)
 
-    def dream(self, *, now: When | None = None) -> views.DreamReport:
-        return dream.dream(self._scope, parse(requests.DreamRequest, {"now": now}))
+    def dream(self, *, now: When | None = None, dry_run: bool = False) -> views.DreamReport:
+        return dream.dream(self._scope, parse(requests.DreamRequest, {"now": now, "dry_run": dry_run}))
+
+    def review(self, *, status: SuggestionStatus | None = "pending") -> list[views.Suggestion]:
+        """What dreams have suggested, by rank."""
+        return every(
+            lambda page: review.suggestions(self._scope, parse(requests.SuggestionFilter, {"status": status, **page}))
+        )
+
+    def accept(self, *numbers: int) -> list[views.Suggestion]:
+        return review.accept(self._scope, parse(requests.Numbers, {"numbers": numbers}).numbers)
+
+    def decline(self, *numbers: int) -> list[views.Suggestion]:
+        return review.decline(self._scope, parse(requests.Numbers, {"numbers": numbers}).numbers)
+
+    def preferences(self) -> views.Preferences:
+        return preferences.of(self._scope.ledger())
+
+    def prefer(self, *, version: int, **fields: Unpack[PreferenceFields]) -> views.Preferences:
+        return preferences.edit(self._scope, parse(requests.PreferencesEdit, {"version": version, **fields}))
+
+    def end_task(self) -> views.Preferences:
+        """If the space prefers `dream_after_task`, the service then dreams."""
+        return schedule.end_task(self._scope)
 
     def dreams(self, *, limit: int = 20) -> list[views.DreamReport]:
         """Earlier dreams' reports, newest first."""

@@ -1,7 +1,7 @@
 """Puts a change into words for the history page."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,15 +49,16 @@ class Described:
     others: Counter[str]
 
 
-def describe(change: views.Change, names: Mapping[str, str]) -> Described:
+def describe(entries: Sequence[views.Difference], names: Mapping[str, str]) -> Described:
     """`names` gives the words for threads' and events' ids."""
     described = Described([], Counter())
-    for entry in change.entries:
+    names = {**names, **{entry.id: entry.after["title"] for entry in entries if entry.after and "title" in entry.after}}
+    for entry in entries:
         verb = "added" if entry.before is None else "removed" if entry.after is None else "changed"
         is_told = entry.kind in ("event", "thread", "suggestion") or (entry.kind != "sighting" and verb == "changed")
         if is_told and len(described.diffs) < _SHOWN:
             described.diffs.append(_diff(entry, verb, names))
-        elif entry.kind != "sighting" or len(change.entries) == 1:
+        elif entry.kind != "sighting" or len(entries) == 1:
             described.others[f"{'mention' if entry.kind == 'sighting' else entry.kind} {verb}"] += 1
     return described
 

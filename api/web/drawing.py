@@ -91,9 +91,10 @@ def _arrow(source: Box, target: Box, link: str) -> Arrow:
         return Arrow(link, f"M{start} {source.middle}C{bend} {source.middle} {bend} {end} {target.x - 3} {end}")
     # The further apart two events are, the wider the arc, so that arcs nest and do not merge.
     out = source.x - min(40 + abs(source.y - target.y) // 6, _LANES + 20)
+    start, end = source.middle - 6, target.middle + 6
     return Arrow(
         link,
-        f"M{source.x} {source.middle - 6}C{out} {source.middle - 6} {out} {target.middle + 6} {target.x - 3} {target.middle + 6}",
+        f"M{source.x} {start}C{out} {start} {out} {end} {target.x - 3} {end}",
     )
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from litestar import Response
 from litestar.datastructures import FormMultiDict
+from litestar.di import NamedDependency
+from litestar.params import FromPath, FromQuery
 
 from whythread.api.web.rendering import WebRequest, go_to, space_url, zone_of
 from whythread.api.web.routing import accepts, shows, space_page
@@ -34,7 +36,7 @@ _VERDICTS: dict[str, dict[str, Any]] = {"retract": {"status": "retracted"}, "con
 
 
 @shows("/spaces/{space:str}/new-event", "write")
-def new_event(request: WebRequest, memory: Scope, thread: str = "") -> Response[str]:
+def new_event(request: WebRequest, memory: NamedDependency[Scope], thread: FromQuery[str] = "") -> Response[str]:
     today = datetime.now(zone_of(request)).date().isoformat()
     return _form_page(
         request,
@@ -44,7 +46,9 @@ def new_event(request: WebRequest, memory: Scope, thread: str = "") -> Response[
 
 
 @accepts("/spaces/{space:str}/new-event")
-def add_event(request: WebRequest, memory: Scope, form: FormMultiDict) -> Response[str]:
+def add_event(
+    request: WebRequest, memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]
+) -> Response[str]:
     typed = _typed(form)
     try:
         event = editing.record(
@@ -56,13 +60,15 @@ def add_event(request: WebRequest, memory: Scope, form: FormMultiDict) -> Respon
 
 
 @shows("/spaces/{space:str}/events/{event:str}/edit", "write")
-def edit_event(request: WebRequest, memory: Scope, event: str) -> Response[str]:
+def edit_event(request: WebRequest, memory: NamedDependency[Scope], event: FromPath[str]) -> Response[str]:
     found = browse.event(memory, event)
     return _form_page(request, memory, _as_typed(request, found), found)
 
 
 @accepts("/spaces/{space:str}/events/{event:str}/edit")
-def save_event(request: WebRequest, memory: Scope, event: str, form: FormMultiDict) -> Response[str]:
+def save_event(
+    request: WebRequest, memory: NamedDependency[Scope], event: FromPath[str], form: NamedDependency[FormMultiDict]
+) -> Response[str]:
     """Only what the person changed is sent, so that after a lost race the other's remaining edits are kept."""
     was = _as_read(form)
     changed = {name: value for name, value in _typed(form).items() if value != was.get(name)}
@@ -84,7 +90,9 @@ def save_event(request: WebRequest, memory: Scope, event: str, form: FormMultiDi
 
 
 @accepts("/spaces/{space:str}/events/{event:str}/verdict")
-def judge_event(memory: Scope, event: str, form: FormMultiDict) -> Response[str]:
+def judge_event(
+    memory: NamedDependency[Scope], event: FromPath[str], form: NamedDependency[FormMultiDict]
+) -> Response[str]:
     verdict, _, version = str(form.get("verdict", "")).partition(" ")
     saved = editing.edit(memory, event, parse(requests.EventEdit, {"version": version, **_VERDICTS.get(verdict, {})}))
     return _show(

@@ -3,12 +3,15 @@
 from datetime import date, datetime, time
 
 from litestar import Response
+from litestar.di import NamedDependency
+from litestar.params import FromPath, FromQuery
 
 from whythread.api.http import access
 from whythread.api.web import diffs, drawing, marking
 from whythread.api.web.rendering import WebRequest, go_to, page, space_url, zone_of
 from whythread.api.web.routing import shows, space_page
 from whythread.threads import browse, folding, history, reading, recall, requests, tracing, views
+from whythread.threads.dreaming import dream, review
 from whythread.threads.errors import InvalidInput
 from whythread.threads.requests import parse
 from whythread.threads.scope import Scope
@@ -17,7 +20,7 @@ _MESSAGES_AROUND = 40
 
 
 @shows("/", "any key")
-def front(request: WebRequest, space: str = "", q: str = "") -> Response[str]:
+def front(request: WebRequest, space: FromQuery[str] = "", q: FromQuery[str] = "") -> Response[str]:
     spaces = access.visible_spaces(request.scope)
     name = space or ("default" if "default" in spaces or not spaces else spaces[0])
     return _threads(request, access.scope_for(request.scope, name, "read", source="web"), q)
@@ -25,7 +28,12 @@ def front(request: WebRequest, space: str = "", q: str = "") -> Response[str]:
 
 @shows("/spaces/{space:str}")
 def threads(
-    request: WebRequest, memory: Scope, q: str = "", imported: str = "", skipped: int = 0, total: int = 0
+    request: WebRequest,
+    memory: NamedDependency[Scope],
+    q: FromQuery[str] = "",
+    imported: FromQuery[str] = "",
+    skipped: FromQuery[int] = 0,
+    total: FromQuery[int] = 0,
 ) -> Response[str]:
     return _threads(request, memory, q, imported, skipped, total)
 
@@ -33,13 +41,13 @@ def threads(
 @shows("/spaces/{space:str}/threads/{thread:str}")
 def thread(
     request: WebRequest,
-    memory: Scope,
-    thread: str,
-    kind: str = "",
-    author: str = "",
-    as_of: str = "",
-    unfold: str = "",
-    changed: str = "",
+    memory: NamedDependency[Scope],
+    thread: FromPath[str],
+    kind: FromQuery[str] = "",
+    author: FromQuery[str] = "",
+    as_of: FromQuery[str] = "",
+    unfold: FromQuery[str] = "",
+    changed: FromQuery[str] = "",
 ) -> Response[str]:
     """`unfold` is `all`, or the id of an event whose folds are to be open."""
     timeline = browse.timeline(memory, thread, _end_of_day(request, as_of))
@@ -61,7 +69,7 @@ def thread(
 
 
 @shows("/spaces/{space:str}/threads/{thread:str}/graph")
-def graph(request: WebRequest, memory: Scope, thread: str) -> Response[str]:
+def graph(request: WebRequest, memory: NamedDependency[Scope], thread: FromPath[str]) -> Response[str]:
     timeline = browse.timeline(memory, thread)
     return space_page(
         request, memory, "graph.html", thread=timeline, drawing=drawing.draw(tracing.exported(memory, timeline.id))
@@ -69,14 +77,20 @@ def graph(request: WebRequest, memory: Scope, thread: str) -> Response[str]:
 
 
 @shows("/spaces/{space:str}/events/{event:str}")
-def event(memory: Scope, event: str) -> Response[str]:
+def event(memory: NamedDependency[Scope], event: FromPath[str]) -> Response[str]:
     """A link to an event that outlasts a move to another thread."""
     found = browse.event(memory, event)
     return go_to(f"{space_url(memory.space)}/threads/{found.thread}", found.id, unfold=found.id)
 
 
 @shows("/spaces/{space:str}/conversation")
-def conversation(request: WebRequest, memory: Scope, id: str, message: str = "", event: str = "") -> Response[str]:
+def conversation(
+    request: WebRequest,
+    memory: NamedDependency[Scope],
+    id: FromQuery[str],
+    message: FromQuery[str] = "",
+    event: FromQuery[str] = "",
+) -> Response[str]:
     found = browse.event(memory, event) if event else None
     start = max(browse.place_of(memory, id, message) - _MESSAGES_AROUND, 0) if message else 0
     messages = browse.messages(memory, id, requests.Paging(limit=2 * _MESSAGES_AROUND + 1, cursor=str(start)))
@@ -98,15 +112,25 @@ def conversation(request: WebRequest, memory: Scope, id: str, message: str = "",
 
 
 @shows("/spaces/{space:str}/history")
-def changes(request: WebRequest, memory: Scope, cursor: str | None = None) -> Response[str]:
+def changes(request: WebRequest, memory: NamedDependency[Scope], cursor: FromQuery[str | None] = None) -> Response[str]:
     found = history.changes(memory, parse(requests.ChangeFilter, {"limit": 30, "cursor": cursor}))
     names = browse.names(memory)
-    told = [(change, diffs.describe(change, names)) for change in found.items]
+    told = [(change, diffs.describe(change.entries, names)) for change in found.items]
     return space_page(request, memory, "history.html", changes=told, next=found.next)
 
 
+@shows("/spaces/{space:str}/review")
+def inbox(request: WebRequest, memory: NamedDependency[Scope]) -> Response[str]:
+    names = browse.names(memory)
+    pending = review.suggestions(memory, requests.SuggestionFilter(status="pending", limit=200)).items
+    told = [(suggestion, diffs.describe(suggestion.diff, names)) for suggestion in pending]
+    return space_page(
+        request, memory, "review.html", suggestions=told, reports=dream.reports(memory, requests.Paging(limit=5)).items
+    )
+
+
 @shows("/spaces/{space:str}/backlog")
-def backlog(memory: Scope) -> dict[str, int]:
+def backlog(memory: NamedDependency[Scope]) -> dict[str, int]:
     return {"left": reading.backlog(memory)}
 
 

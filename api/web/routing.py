@@ -11,6 +11,7 @@ from litestar.datastructures import FormMultiDict
 from litestar.di import Provide
 from litestar.exceptions import PermissionDeniedException
 from litestar.handlers import HTTPRouteHandler
+from litestar.params import FromPath
 from litestar.static_files import create_static_files_router
 
 from whythread.api.http import access
@@ -62,7 +63,7 @@ def error_page(request: WebRequest, error: Exception) -> Response[str]:
     )
 
 
-def _memory(request: WebRequest, space: str = "default") -> Scope:
+def _memory(request: WebRequest, space: FromPath[str]) -> Scope:
     return access.scope_for(request.scope, space, request.route_handler.opt["role"], source="web")
 
 

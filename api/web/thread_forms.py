@@ -1,28 +1,33 @@
-"""Arranging threads, importing a chat, and reverting."""
+"""Arranging threads, importing a chat, reviewing, and reverting."""
 
 import tempfile
 from pathlib import Path
 
 from litestar import Response
 from litestar.datastructures import FormMultiDict, UploadFile
+from litestar.di import NamedDependency
+from litestar.params import FromPath
 
 from whythread.api.importers.importing import store_files
 from whythread.api.importers.source import Hints
 from whythread.api.web.rendering import WebRequest, go_to, space_url
 from whythread.api.web.routing import accepts, shows, space_page
 from whythread.threads import arranging, browse, history, requests
+from whythread.threads.dreaming import dream, review
 from whythread.threads.errors import Conflict, InvalidInput, NotFound
 from whythread.threads.requests import parse
 from whythread.threads.scope import Scope
 
 
 @shows("/spaces/{space:str}/threads/{thread:str}/arrange", "write")
-def arrange(request: WebRequest, memory: Scope, thread: str) -> Response[str]:
+def arrange(request: WebRequest, memory: NamedDependency[Scope], thread: FromPath[str]) -> Response[str]:
     return _arrange_page(request, memory, thread, FormMultiDict())
 
 
 @accepts("/spaces/{space:str}/threads/{thread:str}/arrange")
-def save_arrangement(request: WebRequest, memory: Scope, thread: str, form: FormMultiDict) -> Response[str]:
+def save_arrangement(
+    request: WebRequest, memory: NamedDependency[Scope], thread: FromPath[str], form: NamedDependency[FormMultiDict]
+) -> Response[str]:
     def given(*names: str) -> dict[str, object]:
         return {name: form[name] for name in ("version", *names) if name in form}
 
@@ -36,7 +41,7 @@ def save_arrangement(request: WebRequest, memory: Scope, thread: str, form: Form
             saved = arranging.edit_thread(memory, thread, parse(requests.ThreadEdit, given("title", "status")))
     except Conflict:
         now = browse.timeline(memory, thread)
-        told = f"Someone changed this thread meanwhile: it is now “{now.title}”, {now.status}. What you typed is kept below"
+        told = f"Someone changed this thread meanwhile: it is now “{now.title}”, {now.status}. Your text is kept"
         return _arrange_page(request, memory, thread, form, told, 409)
     except (InvalidInput, NotFound) as error:
         return _arrange_page(request, memory, thread, form, str(error), 400)
@@ -44,12 +49,14 @@ def save_arrangement(request: WebRequest, memory: Scope, thread: str, form: Form
 
 
 @shows("/spaces/{space:str}/import", "write")
-def import_form(request: WebRequest, memory: Scope) -> Response[str]:
+def import_form(request: WebRequest, memory: NamedDependency[Scope]) -> Response[str]:
     return space_page(request, memory, "import.html", error=None, typed={})
 
 
 @accepts("/spaces/{space:str}/import")
-def import_chat(request: WebRequest, memory: Scope, form: FormMultiDict) -> Response[str]:
+def import_chat(
+    request: WebRequest, memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]
+) -> Response[str]:
     """The messages are stored at once. The worker reads them while the page shows its progress."""
     upload = form.get("file")
     content = upload.file.read() if isinstance(upload, UploadFile) else b""
@@ -69,10 +76,21 @@ def import_chat(request: WebRequest, memory: Scope, form: FormMultiDict) -> Resp
 
 
 @accepts("/spaces/{space:str}/revert", "review")
-def revert(memory: Scope, form: FormMultiDict) -> Response[str]:
+def revert(memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
     history.revert(memory, str(form.get("change", "")))
     thread = str(form.get("thread", ""))
     return go_to(space_url(memory.space) + (f"/threads/{thread}" if thread.isalnum() else "/history"))
+
+
+@accepts("/spaces/{space:str}/review", "review")
+def judge_suggestions(memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
+    if "dream" in form:
+        dream.dream(memory, requests.DreamRequest())
+    elif "accept" in form:
+        review.accept(memory, parse(requests.Numbers, {"numbers": [form["accept"]]}).numbers)
+    elif numbers := form.getall("decline", []) or form.getall("ticked", []):
+        review.decline(memory, parse(requests.Numbers, {"numbers": numbers}).numbers)
+    return go_to(f"{space_url(memory.space)}/review")
 
 
 def _arrange_page(

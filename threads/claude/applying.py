@@ -35,7 +35,7 @@ def apply(scope: Scope, ticket: Ticket, reply: extraction.Reply, detector: str) 
             if is_current(transaction, draft) and _as_seen(transaction, ticket):
                 unsettled = sightings.drop_orphans(transaction, draft)
                 scope.save(transaction, draft, f"read {stretch.own[0].conversation}")
-                transaction.messages.mark(ticket.new, claude="read")
+                transaction.messages.mark(ticket.new, claude="read", noted=detector != "claude")
                 sightings.read_again(scope, transaction, unsettled)
                 return Applied(len(checked), len(reply.events) - len(checked))
 

@@ -53,7 +53,7 @@ def next_stretch(transaction: Transaction, conversation: str, state: str | None)
     place = transaction.messages.place_of(first)
     start = max(place - _CONTEXT_MESSAGES, 0)
     messages = transaction.messages.stretch(conversation, start, place + STRETCH_MESSAGES)
-    stop = place - start + len(list(_run(messages[place - start :], state)))
+    stop = place - start + len(list(run_of(messages[place - start :], state)))
     return Stretch(messages[:stop], range(place - start, stop))
 
 
@@ -81,7 +81,7 @@ def brief(scope: Scope, stretch: Stretch) -> Brief:
     return Brief(extraction.prompt(stretch.turns, stretch.core.start, day, shown), ticket)
 
 
-def _run(messages: list[MessageRecord], state: str | None) -> Iterator[MessageRecord]:
+def run_of(messages: list[MessageRecord], state: str | None) -> Iterator[MessageRecord]:
     size = 0
     for place, message in enumerate(messages):
         size += len(message.text) if message.role != "tool" else 0

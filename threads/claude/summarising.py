@@ -1,6 +1,6 @@
 """Has Claude rewrite the plain summaries that a reader will see. A plain one stays until a better one passes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from whythread.detectors.claude import summary as writing
@@ -11,19 +11,19 @@ from whythread.threads import folding, views
 from whythread.threads.claude import spending
 from whythread.threads.claude.batches import Errand
 from whythread.threads.context import record_line
+from whythread.threads.dreaming.summaries import essentials, is_essential
 from whythread.threads.ledger import Ledger
 from whythread.threads.present import timeline_view
 from whythread.threads.scope import Scope
-from whythread.threads.summaries import essentials, is_essential
 
 _ROUTINE_SHOWN = 150
 _LEAST_CHARS = 200
 
 
-def errands(ledger: Ledger, leave: Sequence[str] = ()) -> Iterator[Errand]:
-    """`leave` has the ids of summaries that are already out."""
+def errands(ledger: Ledger, leave: Collection[str]) -> Iterator[Errand]:
+    """`leave` has the ids of summaries that are already out, and of threads to keep off."""
     stored = ledger.all(SummaryRecord)
-    for thread in sorted({summary.thread for summary in stored.values() if summary.origin == "plain"}):
+    for thread in sorted({summary.thread for summary in stored.values() if summary.origin == "plain"} - set(leave)):
         timeline = timeline_view(ledger, ledger.threads[thread])
         for fold in _folds(folding.fold(timeline)):
             summary = stored[fold.summary.id]

@@ -1,14 +1,19 @@
 """The rounds of Claude's work on a space. One process does them at a time."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from whythread.detectors.claude.api import ClaudeDown, NoBatches
 from whythread.threads import reading, views
-from whythread.threads.claude import batches, rereading, spending, summarising
+from whythread.threads.claude import batches, learning, rereading, spending, summarising
 from whythread.threads.scope import Scope
 
-SETTLERS: dict[str, batches.Settler] = {"reading": rereading.settle, "summary": summarising.settle}
+SETTLERS: dict[str, batches.Settler] = {
+    "reading": rereading.settle,
+    "summary": summarising.settle,
+    "lessons": learning.settle,
+}
+_AT_ONCE = {"summary": summarising.write_now, "lessons": learning.note_now}
 
 
 def advance(scope: Scope, *, flush: bool = False) -> views.Reread:
@@ -45,22 +50,22 @@ def reread(scope: Scope, conversations: Sequence[str] | None = None) -> views.Re
     return advance(scope, flush=True)
 
 
-def rewrite_summaries(scope: Scope, *, in_batch: bool) -> list[str]:
-    """Gives what failed. In a batch nothing has yet: the service uses the answers when they come."""
+def run_errands(scope: Scope, make: Callable[[list[str]], Iterable[batches.Errand]], *, in_batch: bool) -> list[str]:
+    """A dream's errands, made knowing the ids of those that are out. Gives what failed; in a batch, nothing has yet."""
     failures: list[str] = []
     with scope.holding("claude"), spending.noting_outages(scope):
         try:
             batches.collect(scope, SETTLERS)
             with scope.reading() as transaction:
-                out = [errand.ticket["id"] for errand in transaction.errands.all() if errand.kind == "summary"]
-            errands = list(summarising.errands(scope.ledger(), out))
+                out = [errand.ticket["id"] for errand in transaction.errands.all() if "id" in errand.ticket]
+            errands = list(make(out))
             if in_batch:
                 with contextlib.suppress(NoBatches):
                     batches.send(scope, errands, SETTLERS)
                     return []
             for errand in errands:
-                failures += filter(None, [summarising.write_now(scope, errand)])
+                failures += filter(None, [_AT_ONCE[errand.kind](scope, errand)])
         except ClaudeDown as error:
-            failures.append(f"Claude could not be asked for summaries, and the plain ones stay: {error}")
+            failures.append(f"Claude could not be asked: {error}")
             raise
     return failures

@@ -29,6 +29,7 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("now", sa.DateTime(timezone=True), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("last_message", sa.Integer(), nullable=False),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("report", sa.JSON(), nullable=False),
         sa.Column("space", sa.String(), nullable=False),
@@ -81,6 +82,15 @@ def upgrade() -> None:
     )
     op.create_index("events_by_revision", "events", ["space", "revision"])
     op.create_table(
+        "lessons",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("weighed", sa.Boolean(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "id"),
+    )
+    op.create_table(
         "meanings",
         sa.Column("space", sa.String(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
@@ -106,6 +116,7 @@ def upgrade() -> None:
         sa.Column("fault", sa.String(), nullable=True),
         sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("claude", sa.String(), nullable=True),
+        sa.Column("noted", sa.Boolean(), nullable=False),
         sa.Column("space", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("space", "number"),
     )
@@ -127,9 +138,22 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=True),
         sa.Column("terms", sa.String(), nullable=False),
+        sa.Column("act", sa.String(), nullable=False),
+        sa.Column("act_chance", sa.Float(), nullable=False),
         sa.PrimaryKeyConstraint("space", "number"),
     )
     op.create_index("passages_by_revision", "passages", ["space", "revision"])
+    op.create_table(
+        "preferences",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.Column("values", sa.JSON(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "id"),
+    )
+    op.create_index("preferences_by_revision", "preferences", ["space", "revision"])
     op.create_table(
         "sightings",
         sa.Column("id", sa.String(), nullable=False),
@@ -160,8 +184,32 @@ def upgrade() -> None:
         sa.Column("last_change", sa.Integer(), nullable=False),
         sa.Column("claude_problem", sa.String(), nullable=True),
         sa.Column("claude_retry_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("task_ended_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("space"),
     )
+    op.create_table(
+        "suggestions",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("conversations", sa.JSON(), nullable=False),
+        sa.Column("out_of", sa.Integer(), nullable=False),
+        sa.Column("cause", sa.JSON(), nullable=True),
+        sa.Column("action", sa.JSON(), nullable=False),
+        sa.Column("rests_on", sa.JSON(), nullable=False),
+        sa.Column("pattern", sa.JSON(), nullable=True),
+        sa.Column("accepted_after", sa.Integer(), nullable=True),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "id"),
+    )
+    op.create_index("suggestions_by_revision", "suggestions", ["space", "revision"])
     op.create_table(
         "summaries",
         sa.Column("id", sa.String(), nullable=False),

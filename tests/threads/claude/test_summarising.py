@@ -1,7 +1,7 @@
 import pytest
 
 from tests.fake_anthropic import Fails
-from whythread.threads import dream
+from whythread.threads.dreaming import dream
 from whythread.threads.requests import DreamRequest
 
 GOOD = "We took up swimming and ruled out running, until the pool closes. The rest was routine."

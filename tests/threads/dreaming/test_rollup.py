@@ -2,8 +2,9 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from whythread.threads import folding, rollup
-from whythread.threads.worker import dream_if_due
+from whythread.threads import folding
+from whythread.threads.dreaming import rollup
+from whythread.threads.dreaming.schedule import dream_if_due
 
 LATER = "2030-01-01"
 
