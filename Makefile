@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The package is installed as a tree of links, which is made again when a folder gains or loses a file.
 FOLDERS := $(shell find api threads detectors storage -type d -not -name __pycache__)
 
-.PHONY: install demo test lint train lock
+.PHONY: install demo test lint bench quality screenshot train lock
 
 install: .venv/.linked
 
@@ -39,6 +39,16 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p whythread
 	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python benchmarks/speed.py
+
+quality: install
+	for cases in lone plain hard coding; do echo "$$cases"; \
+		$(BIN)/python benchmarks/score.py benchmarks/cases/$$cases --command $(BIN)/whythread $(FLAGS) || exit; done
+
+screenshot: install
+	$(BIN)/python benchmarks/screenshots.py
 
 train:
 	$(PYTHON) -m venv .venv-train

@@ -1,4 +1,4 @@
-"""Takes pictures of the web interface on the examples: the README's, or with a folder given, every page in each look."""
+"""Takes the README's picture of the web interface; given a folder, one of every page in each look."""
 
 import os
 import shutil
@@ -23,7 +23,7 @@ def main() -> None:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             for look, width in (("light", 1100), ("dark", 360)) if folder else (("light", 1100),):
                 page = browser.new_page(viewport={"width": width, "height": 600}, color_scheme=look)
-                for name, path in pages.items() if folder else [("thread", pages["thread"])]:
+                for name, path in pages.items() if folder else [("thread", pages["superseded"])]:
                     page.goto(url + path)
                     page.screenshot(
                         path=folder / f"{name}-{look}.png" if folder else ROOT / "docs/timeline.png", full_page=True
@@ -52,19 +52,20 @@ def _fill(home: str) -> dict[str, str]:
         long.dream()
         event = team.why("Why don't we use MongoDB?").events[0]
         thread, cited = f"/spaces/default/threads/{event.thread}", event.evidence[0]
+        quoted = f"id={cited.conversation}&message={cited.message}&event={event.id}"
         return {
             "front": "/",
             "answer": "/?q=Why+did+we+leave+Heroku",
             "thread": thread,
             "superseded": "/spaces/default/threads/hosting?unfold=all",
             "graph": "/spaces/default/threads/hosting/graph",
-            "conversation": f"/spaces/default/conversation?id={cited.conversation}&message={cited.message}&event={event.id}",
+            "conversation": f"/spaces/default/conversation?{quoted}",
             "edit": f"/spaces/default/events/{event.id}/edit",
             "arrange": f"{thread}/arrange",
             "history": "/spaces/default/history",
             "review": "/spaces/default/review",
             "patterns": "/spaces/personal/review",
-            "long": f"/spaces/{long._scope.space}/threads/Здоровье",
+            "long": "/spaces/длинные тексты/threads/Здоровье",
             "empty": "/spaces/new",
             "missing": "/spaces/default/threads/nothing",
         }

@@ -16,6 +16,8 @@ from whythread.detectors.words import Word, all_words, same_name, within_name
 # choice, so the best guess is worth giving; a wrong rejected option would raise false conflicts.
 _FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.3, "reason": 0.2, "revisit": 0.4, "subject": 0.1}
 _SURE_CHOICE = 0.8
+# An option is dropped that is this much less likely than the best, or nearly as likely to be the subject.
+_BESIDE_THE_BEST, _SUBJECT_ODDS = 0.45, 0.6
 _EDGES = " \t\n,;:.!?—–-*_`\"'«»“”„"
 
 
@@ -82,6 +84,8 @@ def fields_of(phrases: list[Phrase], rejection: float) -> Fields:
     if choice and rejection > 0.35 + choice.chance / 2:
         choice = None
     options = [p for p in of("option") if not (choice and _repeats(p, choice)) and not _outdone(p, of("subject"))]
+    best = max((option.chance for option in options), default=0)
+    options = [p for p in options if p.chance > _BESIDE_THE_BEST * best and not _is_the_subject(p, of("subject"))]
     if not choice and not options:
         options = of("choice")[:1]
     names: list[Phrase] = []
@@ -110,6 +114,12 @@ def _repeats(option: Phrase, choice: Phrase) -> bool:
     if option.overlaps(choice) or same_name(option.text, choice.text):
         return True
     return within_name(option.text, choice.text) and option.chance < _SURE_CHOICE
+
+
+def _is_the_subject(option: Phrase, subjects: list[Phrase]) -> bool:
+    return any(
+        subject.chance > option.chance * _SUBJECT_ODDS and same_name(subject.text, option.text) for subject in subjects
+    )
 
 
 def _outdone(phrase: Phrase, rivals: list[Phrase]) -> bool:

@@ -6,24 +6,26 @@ from collections.abc import Sequence
 
 from whythread.detectors.findings import Gist
 from whythread.detectors.prose import shorten
-from whythread.detectors.words import Language, language_of, within_name
+from whythread.detectors.words import Language, language_of, share_named, within_name
 
 _NOT: dict[Language, str] = {"en": ", not ", "ru": ", а не ", "uk": ", а не ", "pl": ", a nie "}
 _RULED_OUT: dict[Language, str] = {"en": "ruled out", "ru": "отклонено", "uk": "відхилено", "pl": "odrzucono"}
 _DETERMINER = re.compile(r"^(?:the|an?|our|my|your|their|this|that|наш\w*|мо[йяи]|nasz\w*)\s+(?=\S)", re.IGNORECASE)
-_STATEMENT_CHARS, _TITLE_CHARS = 200, 60
+_STATEMENT_CHARS, _TITLE_CHARS, _OPTIONS_NAMED = 200, 60, 2
 
 
 def statement(sentence: str, subject: str | None, choice: str | None, rejected: Sequence[str]) -> str:
     """`sentence` is the one that says the most, and stands in where the fields alone would say too little."""
     language = language_of(sentence)
-    options = ", ".join(rejected)
+    options = ", ".join(rejected[:_OPTIONS_NAMED])
+    if subject and share_named(subject, choice or options) == 1:
+        return statement(sentence, None, choice, rejected)
     if choice and (subject or options):
         told = choice + (_NOT[language] + options if options else "")
         return shorten(f"{heading(subject)}: {told}" if subject else capitalised(told), _STATEMENT_CHARS)
     if options:
-        told = f"{_RULED_OUT[language]} {options}"
-        return shorten(f"{heading(subject)}: {told}" if subject else capitalised(told), _STATEMENT_CHARS)
+        told = f"{heading(subject)}: {_RULED_OUT[language]}" if subject else f"{capitalised(_RULED_OUT[language])}:"
+        return shorten(f"{told} {options}", _STATEMENT_CHARS)
     return plain(choice if choice and len(choice.split()) > 2 else sentence)
 
 

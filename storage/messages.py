@@ -37,6 +37,21 @@ class Messages(Queries):
         queries = (self._select(MESSAGES).where(_c.number.in_(some)) for some in chunks(numbers))
         return {message.number: message for query in queries for message in self._records(MessageRecord, query)}
 
+    def in_chat(self, chat: str, ids: Sequence[str]) -> dict[str, MessageRecord]:
+        """Removed ones too."""
+        query = self._select(MESSAGES).where(_c.chat == chat)
+        return {m.id: m for some in chunks(ids) for m in self._records(MessageRecord, query.where(_c.id.in_(some)))}
+
+    def last_in_chat(self, chat: str, until: datetime) -> MessageRecord | None:
+        """Outside any reply thread."""
+        query = self._select(MESSAGES).where(_c.chat == chat, _c.time <= until, _c.reply_to.is_(None))
+        return next(iter(self._records(MessageRecord, query.order_by(_c.time.desc()).limit(1))), None)
+
+    def opener_of(self, message: MessageRecord) -> list[MessageRecord]:
+        """The message that opens this one's reply thread, if there is one."""
+        found = self.in_chat(message.chat, [message.reply_to]) if message.chat and message.reply_to else {}
+        return [opener for opener in found.values() if not opener.removed]
+
     def stretch(self, conversation: str, start: int, stop: int) -> list[MessageRecord]:
         query = self._within(conversation).order_by(*_ORDER).offset(start).limit(stop - start)
         return self._records(MessageRecord, query)

@@ -71,6 +71,9 @@ class MessageRecord(Record):
     number: int = Field(0, primary_key=True)
     conversation: str
     id: str
+    # For a message from a group chat: the chat, and the message that opens its reply thread, if it is in one.
+    chat: str | None = None
+    reply_to: str | None = None
     speaker: str
     person: str | None = None
     role: str

@@ -1,7 +1,9 @@
 """The tables. Every key starts with the space. A change here needs a migration in `migrations/versions`."""
 
+import functools
 from typing import Any
 
+from pydantic import BaseModel, create_model
 from sqlalchemy import Index, MetaData, PrimaryKeyConstraint, Table, text
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
@@ -31,6 +33,8 @@ class Messages(_Table, records.MessageRecord, table=True):
         Index("messages_by_id", "space", "conversation", "id", unique=True),
         Index("messages_in_order", "space", "conversation", "removed", "time", "number"),
         Index("messages_for_claude", "space", "claude", "time", "number"),
+        Index("messages_by_chat_id", "space", "chat", "id"),
+        Index("messages_in_chat", "space", "chat", "time"),
         Index("messages_pending", "space", "pending", "time", "number"),
         Index(
             "messages_set_aside",
@@ -81,6 +85,14 @@ class Lessons(_Table, records.LessonRecord, table=True):
     __table_args__ = (PrimaryKeyConstraint("space", "id"),)
 
 
+class Marks(_Table, table=True):
+    """Things that are to be done only once, such as a bot's greeting."""
+
+    __table_args__ = (PrimaryKeyConstraint("space", "key"),)
+
+    key: str = Field(primary_key=True)
+
+
 class Usage(_Table, records.UsageRecord, table=True):
     __table_args__ = (PrimaryKeyConstraint("space", "day", "model"),)
 
@@ -111,6 +123,14 @@ class Suggestions(_Table, records.SuggestionRecord, table=True):
 
 class Preferences(_Table, records.PreferencesRecord, table=True):
     __table_args__ = _entity("preferences")
+
+
+@functools.cache
+def model_of(table: str) -> type[BaseModel]:
+    """A model that checks a row of the table. Table models themselves check nothing."""
+    holder = next(model for model in _Table.__subclasses__() if model.__name__.lower() == table)
+    fields: dict[str, Any] = {name: (field.annotation, field.default) for name, field in holder.model_fields.items()}
+    return create_model(table, **fields)
 
 
 def table_of(record: type[SQLModel]) -> Table:

@@ -11,10 +11,11 @@ from whythread.storage.errands import Errands
 from whythread.storage.messages import Messages
 from whythread.storage.queries import Queries
 from whythread.storage.records import SpaceRecord
-from whythread.storage.tables import metadata, table_of
+from whythread.storage.rows import Rows
+from whythread.storage.tables import Marks, metadata, table_of
 from whythread.storage.vectors import Vectors
 
-SPACES = table_of(SpaceRecord)
+SPACES, MARKS = table_of(SpaceRecord), table_of(Marks)
 
 
 class Transaction(Queries):
@@ -25,6 +26,7 @@ class Transaction(Queries):
         self.changes = Changes(connection, space)
         self.vectors = Vectors(connection, space)
         self.errands = Errands(connection, space)
+        self.rows = Rows(connection, space)
         self.dreams = Dreams(connection, space)
         self._record: SpaceRecord | None = None
 
@@ -46,6 +48,13 @@ class Transaction(Queries):
         value: int = getattr(self.space, counter) + by
         self.update_space(**{counter: value})
         return value
+
+    def is_marked(self, key: str) -> bool:
+        return self._connection.execute(self._select(MARKS).where(MARKS.c.key == key)).first() is not None
+
+    def mark(self, key: str) -> None:
+        if not self.is_marked(key):
+            self._connection.execute(MARKS.insert().values(space=self._space, key=key))
 
     def start_epoch(self) -> None:
         self.update_space(epoch=_new_epoch())

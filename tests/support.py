@@ -4,10 +4,12 @@ import json
 import re
 import sys
 import threading
+import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import httpx2
+import pytest
 from click.testing import CliRunner
 
 from whythread.api.cli import main
@@ -61,6 +63,14 @@ def run(*arguments, status=0, **options):
 
 def run_json(*arguments, **options):
     return json.loads(run(*arguments, "--json", **options).stdout)
+
+
+def wait_until(condition):
+    for _ in range(1500):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
 
 
 class Service:

@@ -59,6 +59,19 @@ def revert(scope: Scope, name: str) -> views.Reverted:
     return views.Reverted(changes=[change_view(change) for change in made if change])
 
 
+def remove_message(scope: Scope, chat: str, id_: str) -> None:
+    """Its author has deleted it. Like any change, this can be reverted."""
+    with scope.writing() as transaction:
+        draft = Draft(scope.ledger(transaction))
+        for message in transaction.messages.in_chat(chat, [id_]).values():
+            if not message.removed:
+                logged = intake.rewrite(
+                    transaction, [(message, message.but(removed=True, version=message.version + 1))]
+                )
+                withdraw_messages(scope, transaction, draft, [message])
+                scope.save(transaction, draft, "remove a message", also=logged)
+
+
 def change_view(change: ChangeRecord, reverted_by: int | None = None) -> views.Change:
     ids = {"id": change.number, "reverts": change.reverts, "reverted_by": reverted_by}
     return views.Change.model_validate(vars(change) | {name: id_ and str(id_) for name, id_ in ids.items()})

@@ -9,6 +9,7 @@ from whythread.detectors.windows import AFTER, BEFORE
 from whythread.storage.records import Entry, MessageRecord, ToolCall
 from whythread.storage.transaction import Transaction
 from whythread.storage.vectors import Passage
+from whythread.threads import chats
 from whythread.threads.requests import NewMessage
 from whythread.threads.scope import Scope
 from whythread.threads.views import Receipt
@@ -18,12 +19,24 @@ CONTENT = ("speaker", "person", "role", "time", "undated", "text", "tool_calls")
 
 def add(scope: Scope, messages: Sequence[NewMessage], *, for_claude: bool = True) -> Receipt:
     """All or none are stored, and on disk when this returns. A known id with new content is an edit."""
+    return add_and_locate(scope, messages, for_claude=for_claude)[0]
+
+
+def add_and_locate(
+    scope: Scope, messages: Sequence[NewMessage], *, for_claude: bool = True
+) -> tuple[Receipt, set[str]]:
+    """Gives also the conversations that the messages are in."""
     claude = "due" if for_claude and scope.core.settings.with_claude else None
     with scope.writing() as transaction:
+        places = chats.places(transaction, messages)
+        messages = [
+            message.model_copy(update=place) if place else message
+            for message, place in zip(messages, places, strict=True)
+        ]
         known = _known(transaction, messages)
         stored, now, last = known.copy(), datetime.now(UTC), transaction.space.last_message
         accepted = 0
-        for message in messages:
+        for message, place in zip(messages, places, strict=True):
             old = known.get((message.conversation, message.id))
             fields = _content(message, old, now)
             if old and not old.removed and all(getattr(old, name) == value for name, value in fields.items()):
@@ -31,7 +44,9 @@ def add(scope: Scope, messages: Sequence[NewMessage], *, for_claude: bool = True
             accepted += 1
             last += not old
             fields |= {"received_at": now, "claude": old.claude if old and _reads_alike(old, message) else claude}
-            fresh = MessageRecord(number=last, conversation=message.conversation, id=message.id, **fields)
+            fresh = MessageRecord(
+                number=last, id=message.id, **{"conversation": message.conversation, **place, **fields}
+            )
             known[fresh.conversation, fresh.id] = (
                 fresh.but(number=old.number, version=old.version + 1) if old else fresh
             )
@@ -41,7 +56,9 @@ def add(scope: Scope, messages: Sequence[NewMessage], *, for_claude: bool = True
                 transaction, f"add {len(changed)} message{'s' * (len(changed) > 1)}", rewrite(transaction, changed)
             )
     scope.core.arrivals.set()
-    return Receipt(accepted=accepted, duplicates=len(messages) - accepted)
+    return Receipt(accepted=accepted, duplicates=len(messages) - accepted), {
+        message.conversation for message in messages
+    }
 
 
 def rewrite(transaction: Transaction, changed: Sequence[tuple[MessageRecord | None, MessageRecord]]) -> list[Entry]:

@@ -52,6 +52,9 @@ class Ledger:
     def all(self, kind: type[E]) -> Mapping[str, E]:
         return cast("Mapping[str, E]", self._entities[kind.entity])
 
+    def was_removed(self, kind: type[Entity], id_: str) -> bool:
+        return (kind.entity, id_) in self._removed_at_version
+
     def live(self, ids: Iterable[str]) -> list[EventRecord]:
         """Those of the events that exist and are not retracted."""
         events = self.events

@@ -99,7 +99,9 @@ def renew_vectors(scope: Scope) -> None:
 def _window_of(transaction: Transaction, message: MessageRecord) -> Stretch:
     window = window_at(transaction.messages.place_of(message), transaction.messages.count(message.conversation))
     messages = transaction.messages.stretch(message.conversation, window.start, window.stop)
-    return Stretch(messages, range(window.core.start - window.start, window.core.stop - window.start))
+    opener = transaction.messages.opener_of(message) if window.start == 0 else []
+    shift = len(opener) - window.start
+    return Stretch(opener + messages, range(window.core.start + shift, window.core.stop + shift))
 
 
 def _read(scope: Scope, stretch: Stretch) -> None:
@@ -147,9 +149,12 @@ def _outdated(scope: Scope, ledger: Ledger, stretch: Stretch) -> list[int]:
     if not quoting:
         return []
     with scope.reading() as transaction:
-        now = transaction.messages.by_id(stretch.own[0].conversation, [cited.message for _, cited in quoting])
-    texts = {id_: message.text for id_, message in now.items() if not message.removed}
-    return [number for number, cited in quoting if cited.quote not in texts.get(cited.message, "")]
+        found = [transaction.messages.by_id(cited.conversation, [cited.message]).values() for _, cited in quoting]
+    return [
+        n
+        for (n, cited), own in zip(quoting, found, strict=True)
+        if not any(cited.quote in m.text and not m.removed for m in own)
+    ]
 
 
 def _passages(scope: Scope, stretch: Stretch, report: Report) -> dict[int, Passage]:

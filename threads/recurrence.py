@@ -16,6 +16,8 @@ from whythread.threads.shortlist import by_thread, nearest_events, profiles_by_t
 # Chosen on the held-out corpus files. It is high because every message gets a try, and one is enough.
 ABOUT = 0.7
 _SMALL_TALK = 0.7
+# Looking back holds every message's vector in memory, which a very large import cannot afford.
+_LOOK_BACK_AMONG = 100_000
 _SHORTLIST, _EARLIER_MESSAGES = 8, 3
 # Few remarks with a lower topical cosine to every event are judged to be about one, so the model is spared them.
 _WORTH_A_LOOK = 0.2
@@ -58,6 +60,9 @@ def _mentioned(scope: Scope, draft: Draft, message: MessageRecord, remark: Remar
 
 
 def _look_back(scope: Scope, draft: Draft, event: EventRecord) -> None:
+    with scope.reading() as transaction:
+        if transaction.space.last_message > _LOOK_BACK_AMONG:
+            return
     (profile,) = profiles_of(scope, draft, [event])
     for message in passages.said_elsewhere(scope, profile.whole, event.evidence[0].conversation, _EARLIER_MESSAGES):
         if draft.sightings_at(message.conversation, message.id):

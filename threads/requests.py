@@ -119,6 +119,12 @@ class NewMessage(Request):
     tool_calls: list[NewToolCall] | None = None
 
 
+class ChatMessage(NewMessage):
+    """From a group chat, which has no conversations of its own: `conversation` names the chat until `chats` cuts it."""
+
+    reply_to: Id | None = None
+
+
 class NewMessages(Request):
     messages: Annotated[list[NewMessage], Field(max_length=limits.MESSAGES_PER_BATCH)]
 

@@ -225,7 +225,16 @@ class Imported(View):
     skipped: int
     problems: list[str]
     batch: str | None
+    spaces: list[str]
+    conflicts: list[str]
     claude: Reread | None = None
+
+
+class Exported(View):
+    """`kept` are files with edits that have not been imported, which were left as they are."""
+
+    files: list[str]
+    kept: list[str]
 
 
 class Difference(View):

@@ -16,24 +16,48 @@ _KINDS = click.Choice(["decision", "rejection", "attempt", "outcome", "note"])
 @click.command("import")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--date", metavar="DATE", help="When a chat that has no dates took place.")
+@click.option("--day-first", "date_order", flag_value="day", help="Read 03/04/25 as 3 April.")
+@click.option("--month-first", "date_order", flag_value="month", help="Read 03/04/25 as 4 March.")
+@click.option("--private", is_flag=True, help="Read Slack's private channels too, each into a space of its own.")
 @claude.options
 @with_session
-def import_(session: Session, files: tuple[str, ...], date: str | None, yes: bool, wait: bool) -> None:
-    """Read chats, and find their decisions. Importing a file again adds only what is new."""
+def import_(session: Session, /, files: tuple[str, ...], yes: bool, wait: bool, **hints: Any) -> None:
+    """Read chats, exports, ADRs or edited Markdown: a file, a folder, a zip, or `-`. Only what is new is added."""
+    from click.core import ParameterSource
+
     from whythread.api.cli import render
     from whythread.api.cli.progress import progress_bar
 
+    hints["own_spaces"] = click.get_current_context().get_parameter_source("space") is ParameterSource.DEFAULT
     with progress_bar() as progress:
 
         def approve(estimate: "Estimate") -> bool:
             progress("", 0, 0)
             return claude.approved(session, estimate, yes=yes)
 
-        result = session.space.import_(*files, date=date, progress=progress, approve=approve)
+        result = session.space.import_(*files, **hints, progress=progress, approve=approve)
     if result.claude:
-        result = result.model_copy(update={"claude": claude.follow(session, result.claude, wait=wait)})
-    session.tell(result, render.imported)
+        state = claude.follow(session, result.claude, wait=wait and result.spaces == [session.name])
+        result = result.model_copy(update={"claude": state})
+    session.tell(result, lambda reply: render.imported(reply, session.name))
     claude.hint(session)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["markdown", "madr", "jsonl"]),
+    default="markdown",
+    help="jsonl holds the whole space.",
+)
+@with_session
+def export(session: Session, folder: str, kind: Any) -> None:
+    """Write the space into a folder: Markdown that you can edit and import again, ADRs, or a whole copy."""
+    from whythread.api.cli import render
+
+    session.tell(session.space.export(folder, format=kind), render.exported)
 
 
 @click.command()
@@ -83,4 +107,4 @@ def revert(session: Session, change: str) -> None:
     session.tell(session.space.revert(change), lambda reply: render.changes(reply.changes))
 
 
-COMMANDS = (import_, record, open_, revert)
+COMMANDS = (import_, export, record, open_, revert)

@@ -1,10 +1,19 @@
-"""The commands that connect an assistant."""
+"""The commands that connect an assistant or a chat."""
 
+import contextlib
+import signal
+import threading
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from whythread.api.cli.session import Session, detector_option, with_session
+from whythread.threads.errors import Unavailable
+
+if TYPE_CHECKING:
+    from whythread.threads.scope import Core
 
 project_option = click.option("--project", is_flag=True, help="For this folder alone, and not for all of your work.")
 
@@ -55,4 +64,56 @@ def space() -> None:
     click.echo(space_of(Path.cwd()))
 
 
-COMMANDS = (mcp, hooks)
+@click.group()
+def bot() -> None:
+    """Run a chat bot that records a group's decisions, and warns when one is forgotten."""
+
+
+@bot.command()
+@click.option("--token", envvar="TELEGRAM_BOT_TOKEN", required=True, show_envvar=True, help="From @BotFather.")
+@click.option("--api-url", default="https://api.telegram.org", help="For a Bot API server of your own.")
+@detector_option
+def telegram(token: str, api_url: str, detector: str | None) -> None:
+    """Listen to Telegram groups, by long polling. Each gets a space."""
+    with _running("telegram", detector) as core:
+        from whythread.api.bots.telegram import run
+
+        run(core, token, api_url, threading.Event())
+
+
+@bot.command()
+@click.option("--token", envvar="SLACK_BOT_TOKEN", required=True, show_envvar=True, help="The bot's token, xoxb-….")
+@click.option("--app-token", envvar="SLACK_APP_TOKEN", required=True, show_envvar=True, help="The app's token, xapp-….")
+@click.option("--private", is_flag=True, help="Listen in private channels too, each with a space of its own.")
+@click.option("--api-url", default="https://slack.com/api/", help="For another Slack host.")
+@detector_option
+def slack(token: str, app_token: str, private: bool, api_url: str, detector: str | None) -> None:
+    """Listen to a Slack workspace, in Socket Mode. Its public channels share a space."""
+    with _running("slack", detector) as core:
+        from whythread.api.bots.slack import SlackBot
+
+        SlackBot(core, token, app_token, api_url, private=private).run(threading.Event())
+
+
+@contextlib.contextmanager
+def _running(extra: str, detector: str | None) -> Iterator["Core"]:
+    """A bot does the service's background work too, so that it is all that has to run."""
+    from whythread.threads.worker import Worker
+
+    core = Session("default", as_json=False, detector=detector).core
+    worker = Worker(core)
+    worker.start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.echo("Starting the bot (Ctrl-C stops it)", err=True)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            yield core
+    except ModuleNotFoundError as error:
+        raise Unavailable(
+            f"this bot needs {error.name}; install whythread with its extra, as in `pip install '.[{extra}]'`"
+        ) from None
+    finally:
+        worker.stop()
+
+
+COMMANDS = (mcp, hooks, bot)

@@ -1,6 +1,7 @@
 """Prints replies for a person. Users' text is only ever printed as text: no markup, no control characters."""
 
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -96,12 +97,22 @@ def events(found: Sequence[views.Event], *, quotes: bool = False) -> None:
     say(rail if found else "There are none.")
 
 
-def imported(result: views.Imported) -> None:
+def imported(result: views.Imported, asked: str) -> None:
     known = f" ({result.duplicates} known already)" if result.duplicates else ""
     say(f"Read {count(result.messages, 'message')}{known} and found {count(result.events, 'event')}.")
     section(f"Skipped {count(result.skipped, 'record')}", map(text, result.problems))
-    if result.batch:
-        say(text(f"To undo: whythread revert {result.batch}", "dim"))
+    section("Changed both here and in the file. The file's text is kept as a note", map(text, result.conflicts))
+    for space in result.spaces:
+        flag = "" if space == "default" else f" --space {shlex.quote(space)}"
+        if space != asked:
+            say(f"It went to the space of its chat: whythread threads{flag}")
+        if result.batch:
+            say(text(f"To undo: whythread revert {result.batch}{flag}", "dim"))
+
+
+def exported(result: views.Exported) -> None:
+    say(f"Wrote {count(len(result.files), 'file')}.")
+    section("Left as they are, with edits that `whythread import` has yet to apply", map(text, result.kept))
 
 
 def report(dreamt: views.DreamReport) -> None:

@@ -45,7 +45,7 @@ class _Chat(Loose):
 
 
 def _recognises(source: Source) -> bool:
-    return source.head[:1] in ("[", "{") and bool(re.search(r'"mapping"\s*:\s*\{|"current_node"\s*:', source.head))
+    return source.is_json_with("mapping|current_node")
 
 
 def _read(source: Source, hints: Hints) -> Iterator[Item]:

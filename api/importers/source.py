@@ -1,5 +1,6 @@
 """What an importer is given, and what it gives back."""
 
+import contextlib
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +14,7 @@ import charset_normalizer
 import ijson
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from whythread.threads.documents import Written
 from whythread.threads.errors import InvalidInput, describe
 from whythread.threads.requests import Midday, NewMessage, Request
 
@@ -26,6 +28,9 @@ class Hints(Request):
 
     date: Midday | None = None
     date_order: Literal["day", "month"] | None = None
+    # Whether a chat goes to the space that its bot would use, and whether private channels are read.
+    own_spaces: bool = False
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,15 @@ class Skipped:
     cause: str
 
 
-Item = NewMessage | Skipped
+@dataclass(frozen=True)
+class InSpace:
+    """What follows in this file belongs to a space by the bots' rule. A private channel's always goes there."""
+
+    name: str
+    private: bool = False
+
+
+Item = NewMessage | Skipped | InSpace | Written
 
 
 class Loose(BaseModel):
@@ -49,6 +62,8 @@ class Source:
 
     name: str
     path: Traversable
+    # The folders around it, the nearest last.
+    folders: tuple[Traversable, ...] = ()
 
     @cached_property
     def head(self) -> str:
@@ -57,18 +72,33 @@ class Source:
             start = file.read(_HEAD_BYTES)
         return start.decode(json.detect_encoding(start), "ignore").lstrip()
 
+    def is_json_with(self, *keys: str) -> bool:
+        return self.head[:1] in ("[", "{") and all(re.search(rf'"(?:{key})"\s*:', self.head) for key in keys)
+
     def lines(self, *, strict: bool = True) -> list[str]:
-        text = charset_normalizer.from_bytes(self.path.read_bytes()).best()
+        content = self.path.read_bytes()
+        try:
+            text: object = content.decode(self._encoding)  # A guess can take a short UTF-8 text for something else.
+        except UnicodeDecodeError:
+            text = charset_normalizer.from_bytes(content).best()
         if text is None and strict:
             raise InvalidInput(f"{self.name} is not a text file")
         return str(text or "").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     def json_items(self, prefix: str) -> Iterator[Any]:
         """Streams the values at an ijson prefix, such as `item` for those of a top-level array."""
+        with self._as_json() as file:
+            yield from ijson.items(file, prefix, use_float=True)
+
+    def json_events(self) -> Iterator[tuple[str, str, Any]]:
+        with self._as_json() as file:
+            yield from ijson.parse(file, use_float=True)
+
+    @contextlib.contextmanager
+    def _as_json(self) -> Iterator[object]:
         with self.path.open("r", encoding=self._encoding) as file:
             try:
-                as_utf8 = SimpleNamespace(read=lambda size: file.read(size).encode())
-                yield from ijson.items(as_utf8, prefix, use_float=True)
+                yield SimpleNamespace(read=lambda size: file.read(size).encode())
             except (ijson.JSONError, UnicodeError, RecursionError) as error:
                 cause = re.split(r"\\n|\n", str(error).removeprefix("b'"))[0].rstrip(".")
                 raise InvalidInput(
@@ -110,6 +140,6 @@ def numbered(noun: str, records: Iterable[T]) -> Iterator[tuple[str, T]]:
     return ((f"{noun} {number}", record) for number, record in enumerate(records, 1))
 
 
-def message(**fields: Any) -> list[NewMessage]:
+def message(kind: type[NewMessage] = NewMessage, /, **fields: Any) -> list[NewMessage]:
     """The message, or nothing where it has neither text nor tool calls."""
-    return [NewMessage(**fields)] if fields["text"].strip() or fields.get("tool_calls") else []
+    return [kind(**fields)] if fields["text"].strip() or fields.get("tool_calls") else []

@@ -16,6 +16,7 @@ from whythread._arguments import (
     When,
     every,
 )
+from whythread.api.documents import exporting
 from whythread.api.importers.importing import import_files
 from whythread.api.importers.source import Hints
 from whythread.threads import (
@@ -108,15 +109,26 @@ class Space:
         self,
         *paths: str | os.PathLike[str],
         date: When | None = None,
+        date_order: Literal["day", "month"] | None = None,
+        own_spaces: bool = False,
+        private: bool = False,
         progress: Callable[[str, int, int], None] | None = None,
         approve: Callable[[views.Estimate], bool] | None = None,
     ) -> views.Imported:
         """`date` dates a source that has no times. `progress` is told the stage, and messages done and in all.
 
+        With `own_spaces`, a Telegram or Slack export goes to its bot's space and not to this one. With `private`,
+        Slack's private channels are read too, each into a space of its own.
+
         With Claude on, `approve` is shown the estimate, and nothing is sent if it says no.
         """
-        hints = parse(Hints, {"date": date})
+        hints = parse(Hints, {"date": date, "date_order": date_order, "own_spaces": own_spaces, "private": private})
         return import_files(self._scope, [Path(path) for path in paths], hints, progress, approve)
+
+    def export(
+        self, folder: str | os.PathLike[str], *, format: Literal["markdown", "madr", "jsonl"] = "markdown"
+    ) -> views.Exported:
+        return exporting.export(self._scope, Path(folder), format)
 
     def threads(self, *, status: views.ThreadStatus | None = None) -> list[views.Thread]:
         return every(lambda page: browse.threads(self._scope, parse(requests.ThreadFilter, {"status": status, **page})))

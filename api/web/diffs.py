@@ -1,5 +1,6 @@
 """Puts a change into words for the history page."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -32,6 +33,7 @@ LABELS = {
 }
 _OF_A_NEW_ONE = ("choice", "rationale", "rejected", "revisit_if")
 _SHOWN = 12
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
 
 
 @dataclass(frozen=True)
@@ -90,4 +92,6 @@ def _words(value: Any, names: Mapping[str, str]) -> str:
         return ": ".join(filter(None, (value.get("option"), value.get("reason"))))
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, str) and _MOMENT.fullmatch(value):
+        return f"{value[:10]} {value[11:16]} UTC"
     return "" if value is None else names.get(str(value), str(value))

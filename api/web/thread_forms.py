@@ -66,7 +66,7 @@ def import_chat(
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "upload" if content else "pasted")
             path.write_bytes(content or str(form["text"]).encode())
-            given = {name: form[name] for name in Hints.model_fields if form.get(name)}
+            given = {name: form[name] for name in ("date", "date_order") if form.get(name)}
             stored = store_files(memory, [path], parse(Hints, given))
     except InvalidInput as error:
         return space_page(request, memory, "import.html", status=400, error=str(error), typed=form)

@@ -54,7 +54,8 @@ def next_stretch(transaction: Transaction, conversation: str, state: str | None)
     start = max(place - _CONTEXT_MESSAGES, 0)
     messages = transaction.messages.stretch(conversation, start, place + STRETCH_MESSAGES)
     stop = place - start + len(list(run_of(messages[place - start :], state)))
-    return Stretch(messages[:stop], range(place - start, stop))
+    opener = transaction.messages.opener_of(first) if start == 0 else []
+    return Stretch(opener + messages[:stop], range(len(opener) + place - start, len(opener) + stop))
 
 
 def halves(stretch: Stretch) -> list[Stretch]:

@@ -91,6 +91,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("space", "id"),
     )
     op.create_table(
+        "marks",
+        sa.Column("space", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "key"),
+    )
+    op.create_table(
         "meanings",
         sa.Column("space", sa.String(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
@@ -103,6 +109,8 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("conversation", sa.String(), nullable=False),
         sa.Column("id", sa.String(), nullable=False),
+        sa.Column("chat", sa.String(), nullable=True),
+        sa.Column("reply_to", sa.String(), nullable=True),
         sa.Column("speaker", sa.String(), nullable=False),
         sa.Column("person", sa.String(), nullable=True),
         sa.Column("role", sa.String(), nullable=False),
@@ -120,8 +128,10 @@ def upgrade() -> None:
         sa.Column("space", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("space", "number"),
     )
+    op.create_index("messages_by_chat_id", "messages", ["space", "chat", "id"])
     op.create_index("messages_by_id", "messages", ["space", "conversation", "id"], unique=True)
     op.create_index("messages_for_claude", "messages", ["space", "claude", "time", "number"])
+    op.create_index("messages_in_chat", "messages", ["space", "chat", "time"])
     op.create_index("messages_in_order", "messages", ["space", "conversation", "removed", "time", "number"])
     op.create_index("messages_pending", "messages", ["space", "pending", "time", "number"])
     op.create_index(

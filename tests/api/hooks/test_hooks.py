@@ -6,11 +6,10 @@ import shlex
 import signal
 import socket
 import subprocess
-import time
 
 import pytest
 
-from tests.support import BILLING, Service, recipe, run
+from tests.support import BILLING, Service, recipe, run, wait_until
 from whythread.api.hooks.handling import space_of
 from whythread.api.locating import Address, announced, find_service
 
@@ -145,11 +144,3 @@ def test_it_starts_a_service_that_is_down_which_stops_cleanly(hook, home):
     os.kill(json.loads((home / "service.json").read_text())["pid"], signal.SIGTERM)
     wait_until(lambda: not (home / "service.json").exists())
     assert "Traceback" not in (home / "service.log").read_text()
-
-
-def wait_until(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.1)
-    pytest.fail("it never happened")

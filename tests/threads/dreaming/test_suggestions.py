@@ -240,7 +240,8 @@ def test_a_dream_that_dies_or_fails_is_finished_by_the_next(space, monkeypatch, 
     with monkeypatch.context() as patch:
         patch.setattr(staleness, "find", broken)
         if fault is KeyboardInterrupt:
-            pytest.raises(fault, space.dream)
+            with pytest.raises(fault):
+                space.dream()
         else:
             assert "Failed, because" in space.dream().text
 

@@ -1,0 +1,1 @@
+"""Chat bots: one shared core, and a thin adapter for each platform."""
