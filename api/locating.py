@@ -1,44 +1,47 @@
 """How the owner's own programs find the service that runs on their data folder. Light enough for a hook to import."""
 
 import contextlib
+import getpass
 import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import platformdirs
 
 DEFAULT_PORT = 8747
 
 
-class Address(NamedTuple):
-    url: str
-    # Stands for the owner. Whoever can read the data folder can read the store itself.
-    key: str
-
-
 def data_folder() -> Path:
     return Path(os.environ.get("WHYTHREAD_HOME") or platformdirs.user_data_path("whythread")).expanduser().absolute()
 
 
-def find_service(home: Path) -> Address | None:
+def local_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "owner"
+
+
+def find_service(home: Path) -> str | None:
+    """Its URL."""
     try:
         told = json.loads((home / "service.json").read_text("utf-8"))
         if os.name == "posix":
             os.kill(told["pid"], 0)  # A killed service leaves its file, and something else may take its port.
-        return Address(told["url"], told["key"])
+        return str(told["url"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
 
 
 @contextlib.contextmanager
-def announced(home: Path, address: Address) -> Iterator[None]:
-    write_private(home / "service.json", {**address._asdict(), "pid": os.getpid()})
+def announced(home: Path, url: str) -> Iterator[None]:
+    write_private(home / "service.json", {"url": url, "pid": os.getpid()})
     try:
         yield
     finally:
-        if find_service(home) == address:
+        if find_service(home) == url:
             (home / "service.json").unlink()
 
 

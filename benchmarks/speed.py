@@ -53,9 +53,7 @@ def timeline(home: str) -> None:
                 _timed(lambda: urllib.request.urlopen(f"{url}/spaces/default/threads/Topic%200").read())
                 for _ in range(8)
             ]
-            print(
-                f"5,000 events, {state}: first {times[0]:.3f} s, then {statistics.median(times[1:]):.3f} s"
-            )
+            print(f"5,000 events, {state}: first {times[0]:.3f} s, then {statistics.median(times[1:]):.3f} s")
             with Memory(home) as memory:
                 _roll_up(memory)
 
@@ -94,9 +92,7 @@ def large_import(home: str) -> None:
         assert importing.stdout and importing.stdout.readline()
         seconds = time.monotonic() - started
         time.sleep(60)
-        print(
-            f"500 MB, {count} messages: stored in {seconds:.0f} s, peak {_peak_megabytes(importing.pid):.0f} MB"
-        )
+        print(f"500 MB, {count} messages: stored in {seconds:.0f} s, peak {_peak_megabytes(importing.pid):.0f} MB")
         importing.kill()
 
 

@@ -26,9 +26,6 @@ class Database(Protocol):
     def before_migration(self, version: str | None) -> None:
         """Set up a new store, or keep a copy of one that has a format `version`, where that is ours to do."""
 
-    def scrub(self) -> None:
-        """Take the bytes of deleted rows out of the files."""
-
     def close(self) -> None: ...
 
 

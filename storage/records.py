@@ -53,7 +53,7 @@ class Record(SQLModel):
 
 class SpaceRecord(Record):
     space: str = Field(primary_key=True)
-    # Changes when rows are destroyed, so that whatever a process remembers of the space is known to be stale.
+    # Changes when rows are replaced wholesale, so that whatever a process remembers of the space is known to be stale.
     epoch: str
     created_at: datetime
     encoder: str | None = None

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
 
-from whythread.storage.database import StoreError, engine_for
+from whythread.storage.database import engine_for
 
 _BUSY_SECONDS = 60
 
@@ -72,13 +72,6 @@ class Sqlite:
         target.touch(mode=0o600, exist_ok=False)
         with self._engine.connect() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
-
-    def scrub(self) -> None:
-        with self._writer, self._engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
-            blocked, _, _ = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
-        if blocked:
-            raise StoreError("the rows are gone, but a reader kept their bytes in the log; run the command again")
 
     def close(self) -> None:
         self._engine.dispose()

@@ -46,10 +46,6 @@ class Store:
         with self._explained(), self.database.reading() as connection:
             return list(connection.scalars(query))
 
-    def scrub(self) -> None:
-        with self._explained():
-            self.database.scrub()
-
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
         try:

@@ -3,7 +3,7 @@
 import secrets
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection
 
 from whythread.storage.dreams import Dreams
 from whythread.storage.entities import Changes, Entities
@@ -12,7 +12,7 @@ from whythread.storage.messages import Messages
 from whythread.storage.queries import Queries
 from whythread.storage.records import SpaceRecord
 from whythread.storage.rows import Rows
-from whythread.storage.tables import Marks, metadata, table_of
+from whythread.storage.tables import Marks, table_of
 from whythread.storage.vectors import Vectors
 
 SPACES, MARKS = table_of(SpaceRecord), table_of(Marks)
@@ -58,12 +58,6 @@ class Transaction(Queries):
 
     def start_epoch(self) -> None:
         self.update_space(epoch=_new_epoch())
-
-    def destroy_space(self) -> None:
-        for table in metadata.tables.values():
-            if "space" in table.c:
-                self._connection.execute(delete(table).where(table.c.space == self._space))
-        self._record = None
 
 
 def _new_epoch() -> str:

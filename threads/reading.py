@@ -71,6 +71,11 @@ def backlog(scope: Scope) -> int:
         return transaction.messages.count_pending()
 
 
+def set_aside(scope: Scope) -> int:
+    with scope.reading() as transaction:
+        return len(transaction.messages.set_aside())
+
+
 def read_next(scope: Scope, conversations: Collection[str] | None = None, *, wait: bool = True) -> bool:
     """Read one window, and say whether there was one. Without `wait`, a space that another is reading has none."""
     with scope.holding("reading", wait=wait) as got:
@@ -110,7 +115,7 @@ def _read(scope: Scope, stretch: Stretch) -> None:
     except WhythreadError:
         raise
     except Exception as error:  # noqa: BLE001
-        _set_aside(scope, stretch, error)
+        _isolate(scope, stretch, error)
 
 
 def _report_on(scope: Scope, stretch: Stretch) -> None:
@@ -177,14 +182,14 @@ def _passage(scope: Scope, message: MessageRecord, remarks: list[Remark]) -> Pas
     return Passage(pack_vector(unit(np.mean(vectors, axis=0))), " ".join(sorted(terms(message.text))), act, chance)
 
 
-def _set_aside(scope: Scope, stretch: Stretch, error: Exception) -> None:
+def _isolate(scope: Scope, stretch: Stretch, error: Exception) -> None:
     """Find the messages that break the detector, so that the queue can move on without them."""
     suspects = [message for message in stretch.messages if not message.fault]
     if not suspects:
         raise error
     # Where none breaks it alone, the newest is the likeliest cause.
     numbers = [m.number for m in suspects if _breaks(scope, m)] or [max(message.number for message in suspects)]
-    log.error("messages set aside", extra={"space": scope.space, "numbers": numbers}, exc_info=error)
+    log.error("messages %s of space %s were set aside", numbers, scope.space, exc_info=error)
     with scope.writing() as transaction:
         transaction.messages.mark(numbers, fault=type(error).__name__)
 

@@ -56,6 +56,8 @@ class Worker:
         backlog = sum(reading.backlog(self._scope(space)) for space in self._core.spaces(pending=True))
         problems = self.problems
         settings = self._core.settings
+        if aside := sum(reading.set_aside(self._scope(space)) for space in self._core.spaces()):
+            problems.append(f"{aside} messages broke the detector, and were set aside unread; the log names them")
         if settings.with_claude:
             problems += dict.fromkeys(
                 filter(None, (spending.progress(self._scope(s)).problem for s in self._core.spaces()))

@@ -28,7 +28,7 @@ def mcp(session: Session, repository: bool) -> None:
     from whythread.api.mcp.server import build
 
     core, usual = session.core, space_of(Path.cwd()) if repository else session.name
-    build(lambda _context, space, _writes: core.scope(space or usual, who="assistant", source="mcp")).run("stdio")
+    build(lambda _context, space: core.scope(space or usual, who="assistant", source="mcp")).run("stdio")
 
 
 @click.group()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
-from whythread.api.locating import data_folder, find_service
+from whythread.api.locating import data_folder, find_service, local_user
 from whythread.threads.errors import NotFound, Unavailable
 
 if TYPE_CHECKING:
@@ -51,8 +51,6 @@ class Session:
 
     @cached_property
     def scope(self) -> "Scope":
-        from whythread._memory import local_user
-
         return self.core.scope(self.name, who=local_user(), source="cli")
 
     @cached_property
@@ -77,10 +75,10 @@ class Session:
 
     def ask(self, question: Callable[["Space | RemoteSpace"], V]) -> V:
         """A running service has the models loaded, and answers at once. Without one, we load them."""
-        if not self._detector and (address := find_service(data_folder())):
+        if not self._detector and (url := find_service(data_folder())):
             from whythread import Client
 
-            with Client(address.url, key=address.key) as client, contextlib.suppress(Unavailable, NotFound):
+            with Client(url) as client, contextlib.suppress(Unavailable, NotFound):
                 return question(client.space(self.name))
         return question(self.caught_up())
 

@@ -58,7 +58,7 @@ def create_app(core: Core) -> Litestar:
 
 
 def _refuse(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
-    is_for_a_program = request.scope["path"].startswith(("/v1", "/mcp", "/health", "/metrics", "/openapi", "/schema"))
+    is_for_a_program = request.scope["path"].startswith(("/v1", "/mcp", "/health", "/openapi", "/schema"))
     return problems.respond(request, error) if is_for_a_program else error_page(request, error)
 
 

@@ -27,7 +27,7 @@ from whythread.threads.requests import parse
 from whythread.threads.scope import Scope
 
 
-@route("POST", "/messages", "write")
+@route("POST", "/messages")
 def add_messages(
     memory: NamedDependency[Scope], data: JSONBody[requests.NewMessages], wait: FromQuery[bool] = False
 ) -> views.Receipt:
@@ -38,7 +38,7 @@ def add_messages(
     return receipt
 
 
-@route("GET", "/messages", "read")
+@route("GET", "/messages")
 def list_messages(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], conversation: FromQuery[str]
 ) -> views.Page[views.Message]:
@@ -46,31 +46,31 @@ def list_messages(
     return browse.messages(memory, conversation, paging)
 
 
-@route("POST", "/flush", "write")
+@route("POST", "/flush")
 def flush(memory: NamedDependency[Scope]) -> views.Reread:
     """Read all that waits now. With Claude on, that is without waiting for conversations to go quiet."""
     return work.flush(memory)
 
 
-@route("GET", "/reread", "read")
+@route("GET", "/reread")
 def estimate_reread(memory: NamedDependency[Scope]) -> views.Estimate:
     """What a reread would send to Claude."""
     return rereading.estimate(memory)
 
 
-@route("POST", "/reread", "review")
+@route("POST", "/reread")
 def reread(memory: NamedDependency[Scope], data: JSONBody[requests.RereadRequest | None] = None) -> views.Reread:
     """Have Claude read what only the local detector has. Corrections stay."""
     return work.reread(memory, data.conversations if data else None)
 
 
-@route("GET", "/usage", "read")
+@route("GET", "/usage")
 def show_usage(memory: NamedDependency[Scope]) -> views.Usage:
     """Tokens spent by day, what waits for Claude, and why."""
     return spending.usage(memory)
 
 
-@route("GET", "/threads", "read")
+@route("GET", "/threads")
 def list_threads(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], status: FromQuery[str | None] = None
 ) -> views.Page[views.Thread]:
@@ -78,13 +78,13 @@ def list_threads(
     return browse.threads(memory, parse(requests.ThreadFilter, {**vars(paging), "status": status}))
 
 
-@route("POST", "/threads", "write", status=201)
+@route("POST", "/threads", status=201)
 def open_thread(memory: NamedDependency[Scope], data: JSONBody[requests.NewThread]) -> views.Thread:
     """Open a thread, or give the one that has this title."""
     return arranging.open_thread(memory, data)
 
 
-@route("GET", "/threads/{thread:str}", "read")
+@route("GET", "/threads/{thread:str}")
 def show_thread(
     memory: NamedDependency[Scope], thread: FromPath[str], as_of: FromQuery[str | None] = None
 ) -> views.Timeline:
@@ -92,7 +92,7 @@ def show_thread(
     return browse.timeline(memory, thread, parse(requests.AsOf, {"as_of": as_of}).as_of)
 
 
-@route("PATCH", "/threads/{thread:str}", "write")
+@route("PATCH", "/threads/{thread:str}")
 def edit_thread(
     memory: NamedDependency[Scope], thread: FromPath[str], data: JSONBody[requests.ThreadEdit]
 ) -> views.Thread:
@@ -100,19 +100,19 @@ def edit_thread(
     return arranging.edit_thread(memory, thread, data)
 
 
-@route("POST", "/threads/{thread:str}/merge", "write")
+@route("POST", "/threads/{thread:str}/merge")
 def merge_thread(memory: NamedDependency[Scope], thread: FromPath[str], data: JSONBody[requests.Merge]) -> views.Thread:
     """Move all of a thread's events into another."""
     return arranging.merge(memory, thread, data)
 
 
-@route("POST", "/threads/{thread:str}/split", "write")
+@route("POST", "/threads/{thread:str}/split")
 def split_thread(memory: NamedDependency[Scope], thread: FromPath[str], data: JSONBody[requests.Split]) -> views.Thread:
     """Move some of a thread's events to a new one."""
     return arranging.split(memory, thread, data)
 
 
-@route("GET", "/events", "read")
+@route("GET", "/events")
 def list_events(
     memory: NamedDependency[Scope],
     paging: NamedDependency[requests.Paging],
@@ -127,31 +127,31 @@ def list_events(
     return browse.events(memory, parse(requests.EventFilter, vars(paging) | filters))
 
 
-@route("POST", "/events", "write", status=201)
+@route("POST", "/events", status=201)
 def record_event(memory: NamedDependency[Scope], data: JSONBody[requests.NewEvent]) -> views.Event:
     """Record an event. Only `statement` is required."""
     return editing.record(memory, data)
 
 
-@route("GET", "/events/{event:str}", "read")
+@route("GET", "/events/{event:str}")
 def show_event(memory: NamedDependency[Scope], event: FromPath[str]) -> views.Event:
     """One event."""
     return browse.event(memory, event)
 
 
-@route("PATCH", "/events/{event:str}", "write")
+@route("PATCH", "/events/{event:str}")
 def edit_event(memory: NamedDependency[Scope], event: FromPath[str], data: JSONBody[requests.EventEdit]) -> views.Event:
     """Change the given fields, if the event is still at `version`."""
     return editing.edit(memory, event, data)
 
 
-@route("POST", "/recall", "read")
+@route("POST", "/recall")
 def recall_events(memory: NamedDependency[Scope], data: JSONBody[requests.Question]) -> views.Recall:
     """What bears on a question or a prompt, best first, and the text to give a model."""
     return recall.recall(memory, data)
 
 
-@route("GET", "/index", "read")
+@route("GET", "/index")
 def show_index(
     memory: NamedDependency[Scope], max_chars: Annotated[int, QueryParameter(ge=0, le=limits.CONTEXT_CHARS)] = 4000
 ) -> views.Index:
@@ -159,43 +159,43 @@ def show_index(
     return recall.index(memory, max_chars)
 
 
-@route("POST", "/check", "read")
+@route("POST", "/check")
 def check_text(memory: NamedDependency[Scope], data: JSONBody[requests.Proposal]) -> views.Check:
     """Whether a proposal or a draft reply puts forward something that stands ruled out."""
     return check.check(memory, data)
 
 
-@route("GET", "/events/{event:str}/chain", "read")
+@route("GET", "/events/{event:str}/chain")
 def show_chain(memory: NamedDependency[Scope], event: FromPath[str]) -> views.Page[views.Event]:
     """How we got here: the decisions that superseded one another around this one, oldest first."""
     return views.Page(items=tracing.chain(memory, event), next=None)
 
 
-@route("GET", "/events/{event:str}/dependents", "read")
+@route("GET", "/events/{event:str}/dependents")
 def list_dependents(memory: NamedDependency[Scope], event: FromPath[str]) -> views.Page[views.Event]:
     """What rests on this decision, if it falls."""
     return views.Page(items=tracing.dependents(memory, event), next=None)
 
 
-@route("GET", "/objections", "read")
+@route("GET", "/objections")
 def list_objections(memory: NamedDependency[Scope], option: FromQuery[str]) -> views.Page[views.Objection]:
     """Everything that was ever said against an option, in any thread, oldest first."""
     return views.Page(items=tracing.objections(memory, option), next=None)
 
 
-@route("GET", "/graph", "read")
+@route("GET", "/graph")
 def show_graph(memory: NamedDependency[Scope], thread: FromQuery[str | None] = None) -> views.Graph:
     """The graph of a thread, or of the whole space, as node-link JSON and as Mermaid."""
     return tracing.exported(memory, thread)
 
 
-@route("POST", "/dreams", "review")
+@route("POST", "/dreams")
 def run_dream(memory: NamedDependency[Scope], data: JSONBody[requests.DreamRequest | None] = None) -> views.DreamReport:
     """Run the nightly pass now."""
     return dream.dream(memory, data or requests.DreamRequest())
 
 
-@route("GET", "/dreams", "read")
+@route("GET", "/dreams")
 def list_dreams(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging]
 ) -> views.Page[views.DreamReport]:
@@ -203,7 +203,7 @@ def list_dreams(
     return dream.reports(memory, paging)
 
 
-@route("GET", "/suggestions", "read")
+@route("GET", "/suggestions")
 def list_suggestions(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], status: FromQuery[str | None] = None
 ) -> views.Page[views.Suggestion]:
@@ -211,7 +211,7 @@ def list_suggestions(
     return review.suggestions(memory, parse(requests.SuggestionFilter, {**vars(paging), "status": status}))
 
 
-@route("POST", "/suggestions/accept", "review")
+@route("POST", "/suggestions/accept")
 def accept_suggestions(
     memory: NamedDependency[Scope], data: JSONBody[requests.Numbers]
 ) -> views.Page[views.Suggestion]:
@@ -219,7 +219,7 @@ def accept_suggestions(
     return views.Page(items=review.accept(memory, data.numbers), next=None)
 
 
-@route("POST", "/suggestions/decline", "review")
+@route("POST", "/suggestions/decline")
 def decline_suggestions(
     memory: NamedDependency[Scope], data: JSONBody[requests.Numbers]
 ) -> views.Page[views.Suggestion]:
@@ -227,25 +227,25 @@ def decline_suggestions(
     return views.Page(items=review.decline(memory, data.numbers), next=None)
 
 
-@route("GET", "/preferences", "read")
+@route("GET", "/preferences")
 def show_preferences(memory: NamedDependency[Scope]) -> views.Preferences:
     """What this space asks of the dream."""
     return preferences.of(memory.ledger())
 
 
-@route("PATCH", "/preferences", "admin")
+@route("PATCH", "/preferences")
 def edit_preferences(memory: NamedDependency[Scope], data: JSONBody[requests.PreferencesEdit]) -> views.Preferences:
     """Change the given preferences, if they are still at `version`."""
     return preferences.edit(memory, data)
 
 
-@route("POST", "/end-task", "write")
+@route("POST", "/end-task")
 def end_task(memory: NamedDependency[Scope]) -> views.Preferences:
     """Say that a task has ended. If the space prefers `dream_after_task`, a dream follows."""
     return schedule.end_task(memory)
 
 
-@route("GET", "/changes", "read")
+@route("GET", "/changes")
 def list_changes(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], batch: FromQuery[str | None] = None
 ) -> views.Page[views.Change]:
@@ -253,7 +253,7 @@ def list_changes(
     return history.changes(memory, parse(requests.ChangeFilter, {**vars(paging), "batch": batch}))
 
 
-@route("POST", "/changes/{change:str}/revert", "review")
+@route("POST", "/changes/{change:str}/revert")
 def revert_change(
     memory: NamedDependency[Scope], change: FromPath[str], wait: FromQuery[bool] = False
 ) -> views.Reverted:

@@ -1,4 +1,4 @@
-"""What every route of a space shares: the role that it needs, its scope, paging, and its documented refusals."""
+"""What every route of a space shares: its scope, paging, and its documented refusals."""
 
 from collections.abc import Callable
 from types import ModuleType
@@ -18,26 +18,22 @@ from whythread.threads.scope import Scope
 
 _REFUSALS = {
     400: "Bad input",
-    401: "A key is needed",
     403: "Not allowed",
     404: "Not found",
     409: "It has moved on",
     413: "Too large",
-    429: "Too much at once",
     503: "Not now",
 }
 
 
 def route(
-    method: Literal["GET", "POST", "PATCH", "DELETE"], path: str, role: str, *, status: int = 200
+    method: Literal["GET", "POST", "PATCH"], path: str, *, status: int = 200
 ) -> Callable[[Callable[..., Any]], HTTPRouteHandler]:
     responses = {
         code: ResponseSpec(Problem, description=meaning, media_type=MEDIA_TYPE, generate_examples=False)
         for code, meaning in _REFUSALS.items()
     }
-    return HTTPRouteHandler(
-        path, http_method=method, status_code=status, sync_to_thread=True, responses=responses, opt={"role": role}
-    )
+    return HTTPRouteHandler(path, http_method=method, status_code=status, sync_to_thread=True, responses=responses)
 
 
 def handlers_in(*modules: ModuleType) -> list[HTTPRouteHandler]:
@@ -57,7 +53,7 @@ def spaces_router(*modules: ModuleType) -> Router:
 
 
 def _memory(request: Request[Any, Any, Any], space: FromPath[str]) -> Scope:
-    return scope_for(request.scope, space, request.route_handler.opt["role"], source="http")
+    return scope_for(request.scope, space, source="http")
 
 
 def _paging(

@@ -1,13 +1,12 @@
 """Runs the service until it is told to stop."""
 
-import secrets
 import socket
 from collections.abc import Callable
 
 import uvicorn
 
 from whythread.api.http.app import create_app
-from whythread.api.locating import Address, announced
+from whythread.api.locating import announced
 from whythread.threads.errors import Unavailable
 from whythread.threads.scope import Core
 
@@ -19,7 +18,7 @@ class Server(uvicorn.Server):
 
     def __init__(self, core: Core, *, port: int, on_ready: Callable[[str], None]) -> None:
         self._listener = _bound("127.0.0.1", port)
-        self._on_ready, self._home, self._owners_key = on_ready, core.settings.home, secrets.token_urlsafe(32)
+        self._on_ready, self._home = on_ready, core.settings.home
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         app = create_app(core)
         super().__init__(
@@ -27,7 +26,7 @@ class Server(uvicorn.Server):
         )
 
     def serve_until_stopped(self) -> None:
-        with self._listener, announced(self._home, Address(self.url, self._owners_key)):
+        with self._listener, announced(self._home, self.url):
             self.run([self._listener])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:

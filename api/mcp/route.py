@@ -70,8 +70,8 @@ def _build() -> "MCPServer[Any]":
     return server
 
 
-def _scope_of(context: "Context[Any, Any]", space: str | None, writes: bool) -> "MemoryScope":
+def _scope_of(context: "Context[Any, Any]", space: str | None) -> "MemoryScope":
     request = context.request_context.request
     assert request is not None
     name = space or request.query_params.get("space", "default")
-    return scope_for(request.scope, name, "write" if writes else "read", source="mcp")
+    return scope_for(request.scope, name, source="mcp")

@@ -24,8 +24,8 @@ from whythread.threads.scope import Scope
 
 P = ParamSpec("P")
 
-# Gives the scope for a call, from its context, the space that it names, and whether it writes.
-ScopeOf = Callable[[Context[Any, Any], str | None, bool], Scope]
+# Gives the scope for a call, from its context and the space that it names.
+ScopeOf = Callable[[Context[Any, Any], str | None], Scope]
 SpaceName = Annotated[str | None, Field(description="Leave out for the usual one.")]
 
 INSTRUCTIONS = """\
@@ -60,25 +60,22 @@ def build(scope_of: ScopeOf) -> MCPServer[Any]:
     ) -> str:
         """What was decided on a subject and why, what was ruled out, and what holds now (or on the date `as_of`)."""
         question = parse(requests.Question, {"query": query, "as_of": as_of, "max_chars": max_chars})
-        return telling.recalled(recalling.recall(scope_of(context, space, False), question))
+        return telling.recalled(recalling.recall(scope_of(context, space), question))
 
     @reads
     def check(context: Context[Any, Any], text: str, space: SpaceName = None) -> str:
         """Whether a proposal or a draft reply puts forward something that the user ruled out, abandoned or saw fail."""
-        return telling.checked(checking.check(scope_of(context, space, False), requests.Proposal(text=text)))
+        return telling.checked(checking.check(scope_of(context, space), requests.Proposal(text=text)))
 
     @reads
     def threads(context: Context[Any, Any], space: SpaceName = None) -> str:
         """The topics that have decisions, the most recently active first, each with what holds now."""
-        return (
-            recalling.index(scope_of(context, space, False), limits.CONTEXT_CHARS).context
-            or "There are no threads yet."
-        )
+        return recalling.index(scope_of(context, space), limits.CONTEXT_CHARS).context or "There are no threads yet."
 
     @reads
     def show(context: Context[Any, Any], thread: str, space: SpaceName = None) -> str:
         """One topic's timeline, with each event's id. `thread` is its title or id."""
-        return telling.timeline(browse.timeline(scope_of(context, space, False), thread))
+        return telling.timeline(browse.timeline(scope_of(context, space), thread))
 
     @writes
     def record(
@@ -104,22 +101,20 @@ def build(scope_of: ScopeOf) -> MCPServer[Any]:
             for name, value in locals().items()
             if name in requests.NewEvent.model_fields and value is not None
         }
-        event = editing.record(scope_of(context, space, True), parse(requests.NewEvent, fields))
+        event = editing.record(scope_of(context, space), parse(requests.NewEvent, fields))
         return f"Recorded as event {event.id} on thread {event.thread}."
 
     @writes
     def next_stretch(context: Context[Any, Any], space: SpaceName = None) -> str:
         """For the `catch_up` prompt only: the next stored stretch of conversation to read, and its ticket."""
-        return catching_up.next_unread(scope_of(context, space, True)).model_dump_json()
+        return catching_up.next_unread(scope_of(context, space)).model_dump_json()
 
     @writes
     def report_findings(
         context: Context[Any, Any], ticket: str, events: list[extraction.Reported], space: SpaceName = None
     ) -> str:
         """For the `catch_up` prompt only: the events in a stretch. One with a quote that is not exact is dropped."""
-        return catching_up.report(
-            scope_of(context, space, True), ticket, extraction.Reply(events=events)
-        ).model_dump_json()
+        return catching_up.report(scope_of(context, space), ticket, extraction.Reply(events=events)).model_dump_json()
 
     @server.prompt()
     def catch_up(rounds: int = 20) -> str:

@@ -1,6 +1,5 @@
 """The Python door to a service elsewhere. Its verbs are those of `Space`, which documents them."""
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self, TypeVar, Unpack
 from urllib.parse import quote
@@ -29,14 +28,13 @@ _ERRORS: dict[int, type[WhythreadError]] = {400: InvalidInput, 413: InvalidInput
 
 
 class Client:
-    """A running `whythread serve`. `key` is by default `WHYTHREAD_KEY`."""
+    """A running `whythread serve`."""
 
-    def __init__(self, url: str = "http://127.0.0.1:8747", *, key: str | None = None, timeout: float = 300) -> None:
-        key = key or os.environ.get("WHYTHREAD_KEY")
+    def __init__(self, url: str = "http://127.0.0.1:8747", *, timeout: float = 300) -> None:
         is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost", "::1")
         self._http = httpx2.Client(
             base_url=url,
-            headers={"content-type": "application/json", **({"authorization": f"Bearer {key}"} if key else {})},
+            headers={"content-type": "application/json"},
             timeout=timeout,
             trust_env=not is_local,
             verify=url.startswith("https:"),  # Loading certificates takes longer than a recall does.

@@ -1,6 +1,5 @@
 """The Python door: a store opened in this process."""
 
-import getpass
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -19,6 +18,7 @@ from whythread._arguments import (
 from whythread.api.documents import exporting
 from whythread.api.importers.importing import import_files
 from whythread.api.importers.source import Hints
+from whythread.api.locating import local_user
 from whythread.threads import (
     arranging,
     browse,
@@ -232,10 +232,3 @@ class Space:
         reverted = history.revert(self._scope, change)
         reading.catch_up_if_possible(self._scope)
         return reverted
-
-
-def local_user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "owner"

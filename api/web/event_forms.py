@@ -35,7 +35,7 @@ _TEXTS = (
 _VERDICTS: dict[str, dict[str, Any]] = {"retract": {"status": "retracted"}, "confirm": {"confirmed": True}}
 
 
-@shows("/spaces/{space:str}/new-event", "write")
+@shows("/spaces/{space:str}/new-event")
 def new_event(request: WebRequest, memory: NamedDependency[Scope], thread: FromQuery[str] = "") -> Response[str]:
     today = datetime.now(zone_of(request)).date().isoformat()
     return _form_page(
@@ -59,7 +59,7 @@ def add_event(
     return _show(memory, event.thread, event.id)
 
 
-@shows("/spaces/{space:str}/events/{event:str}/edit", "write")
+@shows("/spaces/{space:str}/events/{event:str}/edit")
 def edit_event(request: WebRequest, memory: NamedDependency[Scope], event: FromPath[str]) -> Response[str]:
     found = browse.event(memory, event)
     return _form_page(request, memory, _as_typed(request, found), found)

@@ -19,11 +19,11 @@ from whythread.threads.scope import Scope
 _MESSAGES_AROUND = 40
 
 
-@shows("/", "any key")
+@shows("/")
 def front(request: WebRequest, space: FromQuery[str] = "", q: FromQuery[str] = "") -> Response[str]:
     spaces = access.visible_spaces(request.scope)
     name = space or ("default" if "default" in spaces or not spaces else spaces[0])
-    return _threads(request, access.scope_for(request.scope, name, "read", source="web"), q)
+    return _threads(request, access.scope_for(request.scope, name, source="web"), q)
 
 
 @shows("/spaces/{space:str}")
@@ -134,7 +134,7 @@ def backlog(memory: NamedDependency[Scope]) -> dict[str, int]:
     return {"left": reading.backlog(memory)}
 
 
-@shows("/reference", "anyone")
+@shows("/reference")
 def reference(request: WebRequest) -> Response[str]:
     return page(request, "reference.html", space=None, document=request.app.openapi_schema.to_schema())
 

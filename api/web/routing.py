@@ -1,4 +1,4 @@
-"""What every page and form shares: the role that it needs, its scope, and the check against cross-site posts."""
+"""What every page and form shares: its scope, and the check against cross-site posts."""
 
 import secrets
 from collections.abc import Callable
@@ -20,22 +20,23 @@ from whythread.api.http.routing import handlers_in
 from whythread.api.web.rendering import FORM_COOKIE, WebRequest, page
 from whythread.threads.scope import Scope
 
+# Through a file, since an editable install is a tree of links, which the router does not follow.
+_STATIC = (Path(__file__).with_name("static") / "style.css").resolve().parent
+
 Handler = Callable[[Callable[..., Any]], HTTPRouteHandler]
 
 
-def shows(path: str, role: str = "read") -> Handler:
-    return HTTPRouteHandler(path, http_method="GET", sync_to_thread=True, opt={"role": role})
+def shows(path: str) -> Handler:
+    return HTTPRouteHandler(path, http_method="GET", sync_to_thread=True)
 
 
-def accepts(path: str, role: str = "write") -> Handler:
+def accepts(path: str) -> Handler:
     """The handler must take `form`, which checks the token."""
-    return HTTPRouteHandler(path, http_method="POST", status_code=200, sync_to_thread=True, opt={"role": role})
+    return HTTPRouteHandler(path, http_method="POST", status_code=200, sync_to_thread=True)
 
 
 def web_router(*modules: ModuleType) -> Router:
-    static = create_static_files_router(
-        "/static", [Path(__file__).with_name("static").joinpath("style.css").resolve().parent], opt={"role": "anyone"}
-    )
+    static = create_static_files_router("/static", [_STATIC])
     return Router(
         "/",
         route_handlers=[*handlers_in(*modules), static],
@@ -64,7 +65,7 @@ def error_page(request: WebRequest, error: Exception) -> Response[str]:
 
 
 def _memory(request: WebRequest, space: FromPath[str]) -> Scope:
-    return access.scope_for(request.scope, space, request.route_handler.opt["role"], source="web")
+    return access.scope_for(request.scope, space, source="web")
 
 
 async def _form(request: WebRequest) -> FormMultiDict:

@@ -19,7 +19,7 @@ from whythread.threads.requests import parse
 from whythread.threads.scope import Scope
 
 
-@shows("/spaces/{space:str}/threads/{thread:str}/arrange", "write")
+@shows("/spaces/{space:str}/threads/{thread:str}/arrange")
 def arrange(request: WebRequest, memory: NamedDependency[Scope], thread: FromPath[str]) -> Response[str]:
     return _arrange_page(request, memory, thread, FormMultiDict())
 
@@ -48,7 +48,7 @@ def save_arrangement(
     return go_to(f"{space_url(memory.space)}/threads/{saved.id}")
 
 
-@shows("/spaces/{space:str}/import", "write")
+@shows("/spaces/{space:str}/import")
 def import_form(request: WebRequest, memory: NamedDependency[Scope]) -> Response[str]:
     return space_page(request, memory, "import.html", error=None, typed={})
 
@@ -75,14 +75,14 @@ def import_chat(
     )
 
 
-@accepts("/spaces/{space:str}/revert", "review")
+@accepts("/spaces/{space:str}/revert")
 def revert(memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
     history.revert(memory, str(form.get("change", "")))
     thread = str(form.get("thread", ""))
     return go_to(space_url(memory.space) + (f"/threads/{thread}" if thread.isalnum() else "/history"))
 
 
-@accepts("/spaces/{space:str}/review", "review")
+@accepts("/spaces/{space:str}/review")
 def judge_suggestions(memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
     if "dream" in form:
         dream.dream(memory, requests.DreamRequest())

@@ -83,7 +83,7 @@ def _reported(night: Night, tally: Tally) -> Iterator[None]:
     except WhythreadError as error:
         tally.failures.append(str(error))
     except Exception as error:
-        log.exception("dream failed", extra={"space": night.scope.space})
+        log.exception("the dream of space %s failed", night.scope.space)
         tally.failures.append(f"of an internal error ({type(error).__name__}); the log has its place")
 
 

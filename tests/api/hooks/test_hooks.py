@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import BILLING, Service, recipe, run, wait_until
 from whythread.api.hooks.handling import space_of
-from whythread.api.locating import Address, announced, find_service
+from whythread.api.locating import announced, find_service
 
 OWN_SETTINGS = {"model": "opus", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
 
@@ -129,7 +129,7 @@ def test_it_exits_well_on_nonsense_and_on_a_service_that_hangs(hook, home):
 
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,
-        announced(home, Address(f"http://127.0.0.1:{silent.getsockname()[1]}", "")),
+        announced(home, f"http://127.0.0.1:{silent.getsockname()[1]}"),
     ):
         assert "too slow" in hook("UserPromptSubmit", prompt="Hi")["systemMessage"]
 

@@ -54,7 +54,12 @@ Amends [2. Postgres](0002-use-postgres.md)
 
 Use PgBouncer.
 """
-RECORDS = {"README.md": "Index: see the files.", "0001-use-mysql.md": NYGARD, "0002-use-postgres.md": MADR, "0003-pooling.md": AMENDMENT}
+RECORDS = {
+    "README.md": "Index: see the files.",
+    "0001-use-mysql.md": NYGARD,
+    "0002-use-postgres.md": MADR,
+    "0003-pooling.md": AMENDMENT,
+}
 
 
 @pytest.fixture
