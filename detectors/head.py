@@ -1,5 +1,6 @@
 """Runs our trained head over encoded segments: what each one does, and which words belong to a decision."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,19 +46,43 @@ class Head:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._acts = open_session(weights / "acts.onnx")
         self._fields = open_session(weights / "fields.onnx")
+        self._probes_file = weights / "probes.npz"
 
     def read(self, segments: Sequence[Segment]) -> Reading:
+        """For the rarest acts, the networks' chance is mixed with that of a linear probe on the segment alone."""
+        acts, memory = self.run(segments)
+        logits = logit(acts) * self._probes["head"] + pooled(segments) @ self._probes["weights"] + self._probes["bias"]
+        chances = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+        return Reading(segments, [dict(zip(ACTS, row, strict=True)) for row in chances.tolist()], memory)
+
+    def run(self, segments: Sequence[Segment]) -> tuple[Floats, Floats]:
         states = np.concatenate([segment.encoded.middle for segment in segments]).astype(np.float32)
         members, owners = layout(segments)
         inputs = {"states": states, "flags": flags(segments), "members": members, "owners": owners}
         acts, memory = self._acts.run(None, inputs)
-        return Reading(segments, [dict(zip(ACTS, row, strict=True)) for row in acts.tolist()], memory)
+        return acts, memory
 
     def tag(self, reading: Reading, anchor: int) -> dict[int, Floats]:
         """For each segment within reach of the one that settles, its tokens' chances of each tag."""
         tokens, distances, ties = surroundings(reading.segments, anchor)
         (tags,) = self._fields.run(None, {"memory": reading.memory[tokens], "distances": distances, "ties": ties})
         return {anchor + step - REACH_BACK: tags[distances == step] for step in np.unique(distances).tolist()}
+
+    @functools.cached_property
+    def _probes(self) -> dict[str, Floats]:
+        with np.load(self._probes_file) as stored:
+            return dict(stored)
+
+
+def pooled(segments: Sequence[Segment]) -> Floats:
+    """Each segment's states, averaged and at their peaks."""
+    states = (segment.encoded.middle.astype(np.float32) for segment in segments)
+    return np.stack([np.concatenate([own.mean(axis=0), own.max(axis=0)]) for own in states])
+
+
+def logit(chances: Floats) -> Floats:
+    bounded = chances.clip(1e-5, 1 - 1e-5)
+    return np.log(bounded / (1 - bounded))
 
 
 def flags(segments: Sequence[Segment]) -> Floats:

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from whythread.detectors.encoder import Encoded, Floats
 from whythread.detectors.head import FIELDS, Segment
 from whythread.detectors.prose import sentences
+from whythread.detectors.stop_words import DANGLING
 from whythread.detectors.words import Word, all_words, same_name, within_name
 
 # The least chance at which a phrase is kept, chosen on the held-out corpus files. A decision nearly always has a
 # choice, so the best guess is worth giving; a wrong rejected option would raise false conflicts.
 _FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.3, "reason": 0.2, "revisit": 0.4, "subject": 0.1}
+_NAMES = ("choice", "option", "subject")
 _SURE_CHOICE = 0.8
 # An option is dropped that is this much less likely than the best, or nearly as likely to be the subject.
 _BESIDE_THE_BEST, _SUBJECT_ODDS = 0.45, 0.6
@@ -154,6 +156,8 @@ def _phrases(number: int, segment: Segment, tags: Floats) -> Iterator[Phrase]:
     words, inside, opens = word_chances(segment.encoded, tags)
     for column, name in enumerate(FIELDS):
         for first, last in _runs(inside[:, column], opens[:, column], _FLOORS[name]):
+            while last > first and words[last].text in DANGLING and name in _NAMES:
+                last -= 1
             start, end = _whole(text, words[first].start, words[last].end)
             yield Phrase(name, number, start, end, text[start:end], float(inside[first : last + 1, column].mean()))
 

@@ -42,3 +42,5 @@ POLISH = (
 )
 
 STOP_WORDS = _ENGLISH | _RUSSIAN | UKRAINIAN | POLISH
+# A name that ends in one of these was cut in the wrong place.
+DANGLING = _words("a an and as at by for from in of or the to with а в для з и из на с та у і dla do i na w z")

@@ -1,15 +1,16 @@
 """Decides what a new decision supersedes, and what supersedes it. Sharing a topic is not enough."""
 
 from whythread.detectors.profile import Profile
-from whythread.detectors.words import same_name
+from whythread.detectors.words import same_name, within_name
 from whythread.storage.records import EventRecord
 from whythread.threads import graph, standing
 from whythread.threads.ledger import Draft, Ledger, in_time
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
-# Chosen on the held-out corpus files. Below it both decisions stand.
-SUPERSEDES = 0.6
+# Chosen on the held-out corpus files. Below it both decisions stand, and the dream may ask. The second is for a
+# decision that does not name the earlier choice as turned down, which is how most additions to a topic read.
+SUPERSEDES, SUPERSEDES_UNNAMED = 0.55, 0.75
 _RIVALS = 12
 
 
@@ -43,7 +44,8 @@ def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventR
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
     scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
     chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
-    return rival if chance >= SUPERSEDES else None
+    named = rival and any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
+    return rival if chance >= (SUPERSEDES if named else SUPERSEDES_UNNAMED) else None
 
 
 def _standing_before(draft: Draft, event: EventRecord) -> list[EventRecord]:

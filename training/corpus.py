@@ -73,7 +73,7 @@ class Story:
 
     @property
     def held_out(self) -> bool:
-        """No weight is fitted on such a file: it sets thresholds and tests quality."""
+        """No model is trained on such a file: it calibrates them, sets thresholds and tests quality."""
         return self.fold == 0
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from training import heads, links, network
+from training import heads, links, network, probes
 from training.corpus import read_corpus
 from training.examples import Typings, label
 from whythread.detectors.encoder import Encoder
@@ -21,7 +21,9 @@ CHECKPOINTS = Path(__file__).with_name("cache")
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["head", "linking"], help="train one part, and keep the other's weights")
+    parser.add_argument(
+        "--only", choices=["head", "probes", "linking"], help="train one part, and keep the others' weights"
+    )
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2], help="one network is averaged in for each")
     parser.add_argument("--epochs", type=int, default=heads.EPOCHS)
     parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
@@ -32,7 +34,7 @@ def main() -> None:
     settings = Settings.from_environment()
     encoder = Encoder(prepared(settings.cache, settings.encoder_dir))
     stories = read_corpus()
-    if options.only != "linking":
+    if options.only in (None, "head"):
         talks = [
             (label(story, talk, encoder), label(story, talk, encoder, retyped=True))
             for story in stories
@@ -42,7 +44,13 @@ def main() -> None:
         seeds = [seed for seed in options.seeds if not (options.resume and _checkpoint(seed).exists())]
         _train_side_by_side([talk for talk in talks if talk[0]], seeds, options.epochs, options.jobs)
         network.export([_load(seed) for seed in options.seeds], options.out)
-    if options.only != "head":
+    if options.only in (None, "probes"):
+        fitted, held_out = (
+            [label(s, talk, encoder) for s in stories if s.held_out == held for talk in s.talks]
+            for held in (False, True)
+        )
+        np.savez_compressed(options.out / "probes.npz", **probes.train(fitted, held_out, Head(options.out)))
+    if options.only in (None, "linking"):
         arrays = links.train(stories, encoder, LocalDetector(encoder, Head(options.out)), options.seeds[0])
         np.savez_compressed(options.out / "linking.npz", **arrays)
 

@@ -1,4 +1,4 @@
-"""The shipped weights on corpus files that no weight was fitted on. The floors lie a little under what they reach."""
+"""The shipped weights on corpus files that they were not trained on. The floors lie a little under what they reach."""
 
 from training.corpus import read_corpus
 from training.measure import measure

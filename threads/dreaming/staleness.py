@@ -48,7 +48,10 @@ def _contradictions(night: Night, event: EventRecord) -> Iterator[SuggestionReco
         ]
         (new,) = candidates(night.scope, night.ledger, [later])
         chances = succession.chances(night.scope, night.ledger, new, rivals)
-        scored = [(max(chance, _clash(later, rival)), rival) for chance, rival in zip(chances, rivals, strict=True)]
+        scored = [
+            (max(chance * _on_one_subject(later, rival), _clash(later, rival)), rival)
+            for chance, rival in zip(chances, rivals, strict=True)
+        ]
         chance, earlier = max(scored, key=lambda pair: pair[0], default=(0, event))
         if chance >= _MAY_SUPERSEDE:
             text = f"{quoted(earlier.statement)} and the later {quoted(later.statement)} may not both hold."
@@ -57,6 +60,10 @@ def _contradictions(night: Night, event: EventRecord) -> Iterator[SuggestionReco
             yield night.suggest(
                 "contradiction", sorted((earlier.id, later.id)), text, action, 0.6 + chance / 3, events=[earlier, later]
             )
+
+
+def _on_one_subject(one: EventRecord, other: EventRecord) -> bool:
+    return not (one.subject and other.subject) or bool(terms(one.subject) & terms(other.subject))
 
 
 def _clash(later: EventRecord, earlier: EventRecord) -> float:

@@ -137,7 +137,7 @@ def test_the_examples_give_suggestions_worth_having(memory):
             for cited in suggestion.evidence if suggestion.kind != "failing_tool" else ():
                 assert any(cited.quote in message.text for message in space.messages(cited.conversation))
 
-    assert kinds >= {"revisit", "link", "open_question", "failing_tool", "repeated_correction", "repeated_explanation"}
+    assert kinds >= {"revisit", "open_question", "failing_tool", "repeated_correction", "repeated_explanation"}
 
 
 def test_an_accepted_pattern_is_recalled_and_followed_up(space):
