@@ -51,7 +51,7 @@ def timeline(home: str) -> None:
         for state in ("unfolded", "rolled up"):
             times = [
                 _timed(lambda: urllib.request.urlopen(f"{url}/spaces/default/threads/Topic%200").read())
-                for _ in range(8)
+                for _ in range(6)
             ]
             print(f"5,000 events, {state}: first {times[0]:.3f} s, then {statistics.median(times[1:]):.3f} s")
             with Memory(home) as memory:

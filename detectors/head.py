@@ -75,14 +75,13 @@ class Head:
 
 
 def pooled(segments: Sequence[Segment]) -> Floats:
-    """Each segment's states, averaged and at their peaks."""
-    states = (segment.encoded.middle.astype(np.float32) for segment in segments)
-    return np.stack([np.concatenate([own.mean(axis=0), own.max(axis=0)]) for own in states])
+    return np.stack([segment.encoded.middle.astype(np.float32).mean(axis=0) for segment in segments])
 
 
 def logit(chances: Floats) -> Floats:
     bounded = chances.clip(1e-5, 1 - 1e-5)
-    return np.log(bounded / (1 - bounded))
+    logits: Floats = np.log(bounded / (1 - bounded))
+    return logits
 
 
 def flags(segments: Sequence[Segment]) -> Floats:

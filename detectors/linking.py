@@ -16,9 +16,6 @@ from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
 # Takes a model's name and its rows. Training passes one that collects the rows, so both sides see the same signals.
 Scorer = Callable[[str, Sequence[Signals]], list[float]]
 
-# The chance of replacing something that a recorded event is given, since no head has read its wording.
-UNTOLD = 0.3
-
 
 @dataclass(frozen=True)
 class Barred:
@@ -40,23 +37,18 @@ class Linker:
             arrays = dict(stored)
         return cls(Comparer(arrays["centre"], arrays["projection"]), scorer(arrays))
 
-    def same_topic(
-        self, new: Profile, threads: Sequence[Sequence[Profile]], *, replaces: float, nearby: Sequence[bool]
-    ) -> list[float]:
+    def same_topic(self, new: Profile, threads: Sequence[Sequence[Profile]], *, nearby: Sequence[bool]) -> list[float]:
         """`nearby` says of each thread whether it has an event in the new one's conversation."""
         rows = [
-            self.comparer.event_and_thread(new, thread) | {"replaces": replaces, "nearby": near}
+            self.comparer.event_and_thread(new, thread) | {"nearby": near}
             for thread, near in zip(threads, nearby, strict=True)
         ]
         return self._score("same_topic", with_margins(rows, "centre", "whole_soft"))
 
-    def supersedes(
-        self, new: Profile, earlier: Sequence[Profile], *, replaces: float, nearby: Sequence[bool]
-    ) -> list[float]:
+    def supersedes(self, new: Profile, earlier: Sequence[Profile], *, nearby: Sequence[bool]) -> list[float]:
         """`earlier` is the standing decisions of the new one's thread."""
         rows = [
-            self.comparer.succession(new, old) | {"replaces": replaces, "nearby": near}
-            for old, near in zip(earlier, nearby, strict=True)
+            self.comparer.succession(new, old) | {"nearby": near} for old, near in zip(earlier, nearby, strict=True)
         ]
         return self._score("supersedes", with_margins(rows, "whole_topical", "drops_choice_cosine"))
 

@@ -4,7 +4,8 @@ import functools
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -111,6 +112,30 @@ def same_name(one: str, other: str) -> bool:
 def within_name(one: str, other: str) -> bool:
     """One is the other or a shorter form of it: "Postgres" and "managed Postgres"."""
     return share_named(one, other) == 1 or share_named(other, one) == 1
+
+
+class Names:
+    """Finds, among many names, those that are `within_name` of one, without trying each."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._holding: dict[str, set[int]] = {}
+        words = [[word.text for word in content_words(name)] for name in names]
+        counts = Counter(word for own in words for word in own)
+        self._by_rarest: dict[str, set[int]] = {}
+        for number, own in enumerate(words):
+            for form in (form for word in own for form in forms_offered(word)):
+                self._holding.setdefault(form, set()).add(number)
+            for form in forms_offered(min(own, key=counts.__getitem__)) if own else ():
+                self._by_rarest.setdefault(form, set()).add(number)
+
+    def within(self, name: str) -> list[int]:
+        """A longer name has this one's rarest word, and a shorter one has its own rarest word in this."""
+        sought = [forms_sought(word.text) for word in content_words(name)]
+        rarest = min(sought, key=lambda forms: sum(len(self._holding.get(form, ())) for form in forms), default=())
+        longer = (number for form in rarest for number in self._holding.get(form, ()))
+        shorter = (number for forms in sought for form in forms for number in self._by_rarest.get(form, ()))
+        return [number for number in sorted({*longer, *shorter}) if within_name(name, self._names[number])]
 
 
 def language_of(text: str) -> Language:

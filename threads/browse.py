@@ -1,6 +1,7 @@
 """Lists and looks up threads, events and conversations."""
 
 import base64
+import functools
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -40,7 +41,7 @@ def threads(scope: Scope, wanted: ThreadFilter) -> views.Page[views.Thread]:
 
 def timeline(scope: Scope, thread: str, as_of: datetime | None = None) -> views.Timeline:
     ledger = scope.ledger()
-    return timeline_view(ledger, find_thread(ledger, thread, loosely=True), as_of)
+    return _timeline(ledger, find_thread(ledger, thread, loosely=True).id, as_of)
 
 
 def events(scope: Scope, wanted: EventFilter) -> views.Page[views.Event]:
@@ -95,9 +96,9 @@ def overview(scope: Scope) -> list[tuple[views.Thread, list[int]]]:
 
 def linked(scope: Scope, events: Iterable[views.Event]) -> dict[str, views.Event]:
     """The events that these link to, or are superseded by."""
-    ledger = scope.ledger()
-    ids = {id_ for e in events for id_ in (*e.supersedes, *e.superseded_by, *e.depends_on, *e.relates_to)}
-    return {event.id: event_view(ledger, event) for event in ledger.live(ids)}
+    ledger, known = scope.ledger(), {event.id: event for event in events}
+    ids = {id_ for e in known.values() for id_ in e.supersedes + e.superseded_by + e.depends_on + e.relates_to}
+    return {event.id: known.get(event.id) or event_view(ledger, event) for event in ledger.live(ids)}
 
 
 def names(scope: Scope) -> dict[str, str]:
@@ -164,6 +165,12 @@ def numbered_cursor(paging: Paging) -> int | None:
 
 def is_number(text: str) -> bool:
     return text.isascii() and text.isdigit() and len(text) < 10
+
+
+@functools.lru_cache(4)
+def _timeline(ledger: Ledger, thread: str, as_of: datetime | None) -> views.Timeline:
+    """A ledger never changes, and a reader goes back and forth on one thread."""
+    return timeline_view(ledger, ledger.threads[thread], as_of)
 
 
 def _month(moment: datetime) -> int:

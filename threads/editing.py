@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from whythread.detectors.findings import Turn
-from whythread.detectors.linking import UNTOLD
 from whythread.storage.records import Entity, EventRecord, Evidence, RejectedOption, ThreadRecord
 from whythread.threads import browse, graph, placing, views
 from whythread.threads.errors import Conflict, InvalidInput, NotFound, Unavailable
@@ -29,7 +28,6 @@ def record(scope: Scope, new: NewEvent) -> views.Event:
         recorded_at=now,
         evidence=_cited(scope, new),
         origin="recorded",
-        replaces=UNTOLD,
         corrected=True,
     )
     fitting = None if new.topic or new.thread else _fitting_thread(scope, event)

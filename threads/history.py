@@ -78,10 +78,11 @@ def change_view(change: ChangeRecord, reverted_by: int | None = None) -> views.C
 
 
 def withdraw_messages(scope: Scope, transaction: Transaction, draft: Draft, messages: Sequence[MessageRecord]) -> None:
-    """What was found in messages goes with them."""
+    """What was found in messages goes with them. A person's verdict on it stays, in case they come back."""
     for message in messages:
         for sighting in draft.sightings_at(message.conversation, message.id):
-            sightings.withdraw(draft, sighting)
+            if not sightings.is_judged(draft, sighting):
+                sightings.withdraw(draft, sighting)
     sightings.read_again(scope, transaction, sightings.drop_orphans(transaction, draft))
 
 
@@ -114,10 +115,12 @@ def _message_before(message: MessageRecord, entry: Entry) -> MessageRecord:
     if entry.before is None:
         return message.but(removed=True, version=message.version + 1)
     now = message.model_dump(mode="json")
-    if entry.after and any(now[name] != value for name, value in entry.after.items()):
-        raise Conflict(f"message {message.id!r} has been edited since; revert that change first")
+    if entry.after and (message.removed or any(now[name] != value for name, value in entry.after.items())):
+        raise Conflict(f"message {message.id!r} has been edited or removed since; revert that change first")
+    # What Claude found in a message comes back with it. Other words have to be read again.
+    claude = "read" if entry.after is None and message.claude == "read" else None
     return revive(
-        MessageRecord, now | entry.before | {"removed": False, "claude": None, "version": message.version + 1}
+        MessageRecord, now | entry.before | {"removed": False, "claude": claude, "version": message.version + 1}
     )
 
 

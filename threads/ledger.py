@@ -32,6 +32,7 @@ class Ledger:
         self._removed_at_version: dict[tuple[str, str], int] = {}
         self._groups: dict[Group, set[str]] = {}
         self._own_groups: set[Group] = set()
+        self._in_order: dict[str, list[EventRecord]] = {}
 
     def advanced(self, written: Iterable[Entity], revision: int) -> "Ledger":
         later = Ledger()._copy(self)
@@ -61,8 +62,9 @@ class Ledger:
         return [event for id_ in ids if (event := events.get(id_)) and not event.retracted]
 
     def events_of(self, thread: str, as_of: datetime | None = None) -> list[EventRecord]:
-        events = self.live(self._groups.get(("on thread", thread), ()))
-        return sorted((event for event in events if as_of is None or event.happened_at <= as_of), key=in_time)
+        if thread not in self._in_order:
+            self._in_order[thread] = sorted(self.live(self._groups.get(("on thread", thread), ())), key=in_time)
+        return [event for event in self._in_order[thread] if as_of is None or event.happened_at <= as_of]
 
     def all_events_of(self, thread: str) -> list[EventRecord]:
         return self._members(EventRecord, "on thread", thread)
@@ -72,6 +74,8 @@ class Ledger:
         return sorted(self.live(found), key=in_time) if found else []
 
     def sightings_of(self, event: str) -> list[SightingRecord]:
+        if ("of event", event) not in self._groups:
+            return []
         return sorted(self._members(SightingRecord, "of event", event), key=lambda sighting: (sighting.at, sighting.id))
 
     def sightings_at(self, conversation: str, message: str) -> list[SightingRecord]:
@@ -93,6 +97,8 @@ class Ledger:
 
     def _apply(self, entity: Entity) -> None:
         entities = self._entities[entity.entity]
+        if isinstance(entity, EventRecord):
+            self._in_order.clear()
         if old := entities.pop(entity.id, None):
             for group in _groups_of(old):
                 self._own(group).discard(entity.id)

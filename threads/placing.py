@@ -50,13 +50,13 @@ class Neighbourhood:
 def place(scope: Scope, draft: Draft, found: Found, replaced: EventRecord | None = None) -> None:
     """`replaced` is the event that an earlier reading of the same message made."""
     finding = found.finding
-    near = neighbourhood(scope, draft, finding.gist, finding.replaces, found.sighting.conversation)
+    near = neighbourhood(scope, draft, finding.gist, found.sighting.conversation)
     if told := _retold(draft, found, near):
         add_retelling(draft, found, told)
         return
     attempt = _attempt_behind(draft, found, near) if finding.gist.kind == "outcome" else None
     thread = kept_thread(draft, replaced) or (attempt.thread if attempt else near.thread)
-    if finding.retold and (thread or not finding.gist.choice):
+    if finding.retold and not replaced and (thread or not finding.gist.choice):
         return  # It recalls something that we cannot pin down. Recurrence counts it as a mention.
     if finding.gist.kind == "outcome" and not thread:
         return
@@ -65,14 +65,12 @@ def place(scope: Scope, draft: Draft, found: Found, replaced: EventRecord | None
     succession.link(scope, draft, event, near.profile)
 
 
-def neighbourhood(
-    scope: Scope, ledger: Ledger, gist: Gist, replaces: float = 0.0, conversation: str | None = None
-) -> Neighbourhood:
+def neighbourhood(scope: Scope, ledger: Ledger, gist: Gist, conversation: str | None = None) -> Neighbourhood:
     (profile,) = profiles_of_gists(scope, ledger, [gist])
     events = nearest_events(scope, ledger, profile.whole, _SHORTLIST)
     threads = by_thread(events)
     nearby = [any(is_from(one.event, conversation) for one in thread) for thread in threads.values()]
-    chances = scope.models.linker.same_topic(profile, profiles_by_thread(threads), replaces=replaces, nearby=nearby)
+    chances = scope.models.linker.same_topic(profile, profiles_by_thread(threads), nearby=nearby)
     return Neighbourhood(profile, events, dict(zip(threads, chances, strict=True)))
 
 

@@ -50,13 +50,27 @@ def reconcile(scope: Scope, draft: Draft, messages: Sequence[MessageRecord], fou
     An event keeps its id through this, and one that a person has corrected or removed stays as they left it.
     """
     stored = {s.id: s for m in messages for s in draft.sightings_at(m.conversation, m.id) if s.role != "mention"}
-    waiting = list(found)
+    waiting = _lined_up(found, [sighting for sighting in stored.values() if is_judged(draft, sighting)])
     while waiting and (old := stored.get(waiting[0].sighting.id)) and old.digest == waiting[0].sighting.digest:
         del stored[waiting.pop(0).sighting.id]
     withdrawn = {id_: withdraw(draft, sighting) for id_, sighting in stored.items() if not is_judged(draft, sighting)}
     for one in waiting:
         if one.sighting.id not in stored or one.sighting.id in withdrawn:
             place(scope, draft, one, withdrawn.get(one.sighting.id))
+
+
+def _lined_up(found: Sequence[Found], judged: Sequence[SightingRecord]) -> list[Found]:
+    """Ids go by order within a message. If an edit has shifted that, a judged one goes back to the same words."""
+    ids = [one.sighting.id for one in found]
+    for old in judged:
+        quotes = {
+            n: one.sighting.evidence[0].quote for n, one in enumerate(found) if one.sighting.message == old.message
+        }
+        same = [n for n, quote in quotes.items() if quote == old.evidence[0].quote]
+        if len(same) == 1 and old.id in ids:
+            taken = ids.index(old.id)
+            ids[taken], ids[same[0]] = ids[same[0]], old.id
+    return [dataclasses.replace(one, sighting=one.sighting.but(id=id_)) for one, id_ in zip(found, ids, strict=True)]
 
 
 def withdraw(draft: Draft, sighting: SightingRecord) -> EventRecord | None:

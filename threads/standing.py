@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import cast
 
-from whythread.detectors.words import same_name, within_name
+from whythread.detectors.words import Names, same_name, within_name
 from whythread.storage.records import EventRecord, RejectedOption, ThreadRecord
 from whythread.threads.ledger import Ledger, in_time
 from whythread.threads.views import EventStatus, ThreadStatus
@@ -29,11 +29,11 @@ class Bar:
 def successors(ledger: Ledger, event: EventRecord, as_of: datetime | None = None) -> list[EventRecord]:
     """An unconfirmed event supersedes nothing until a person confirms it."""
     later = ledger.linking_to(event.id, "supersedes")
-    return [other for other in later if other.confirmed and (as_of is None or other.happened_at <= as_of)]
+    return later and [other for other in later if other.confirmed and (as_of is None or other.happened_at <= as_of)]
 
 
 def predecessors(ledger: Ledger, event: EventRecord) -> list[EventRecord]:
-    return ledger.live(event.supersedes) if event.confirmed else []
+    return ledger.live(event.supersedes) if event.supersedes and event.confirmed else []
 
 
 def status_of(ledger: Ledger, event: EventRecord, as_of: datetime | None = None) -> EventStatus:
@@ -59,12 +59,13 @@ def ruled_out(ledger: Ledger, thread: str, as_of: datetime | None = None) -> lis
     """Each option that stands rejected, abandoned, or tried and failed, and that no later decision brought back."""
     events = ledger.events_of(thread, as_of)
     chosen = [event for event in events if event.kind == "decision" and event.choice and event.confirmed]
-    return [
-        bar
-        for event in events
-        for bar in bars_of(ledger, event, as_of)
-        if not any(_brings_back(later, bar) for later in chosen)
-    ]
+    choices = Names([event.choice or "" for event in chosen])
+
+    def is_back(bar: Bar) -> bool:
+        again = (chosen[n] for name in (bar.option.option, *bar.option.aliases) for n in choices.within(name))
+        return any(in_time(decision) > in_time(bar.event) for decision in again)
+
+    return [bar for event in events for bar in bars_of(ledger, event, as_of) if not is_back(bar)]
 
 
 def thread_status(ledger: Ledger, thread: ThreadRecord) -> ThreadStatus:
@@ -104,9 +105,3 @@ def bars_of(ledger: Ledger, event: EventRecord, as_of: datetime | None = None) -
         verdict = next((told for told in reversed([event, *outcomes]) if told.failed is not None), None)
         if verdict and verdict.failed:
             yield Bar(event, RejectedOption(option=event.choice, reason=verdict.rationale or verdict.statement))
-
-
-def _brings_back(decision: EventRecord, bar: Bar) -> bool:
-    if in_time(decision) <= in_time(bar.event):
-        return False
-    return any(within_name(name, decision.choice or "") for name in (bar.option.option, *bar.option.aliases))

@@ -8,9 +8,8 @@ from whythread.threads.ledger import Draft, Ledger, in_time
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
-# Chosen on the held-out corpus files. Below it both decisions stand, and the dream may ask. The second is for a
-# decision that does not name the earlier choice as turned down, which is how most additions to a topic read.
-SUPERSEDES, SUPERSEDES_UNNAMED = 0.55, 0.75
+# Short of either, both decisions stand, and the dream may ask. The first is chosen on the held-out corpus files.
+SUPERSEDES, WORDED_AS_A_CHANGE = 0.45, 0.3
 _RIVALS = 12
 
 
@@ -37,15 +36,18 @@ def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventReco
     conversation = new.event.evidence[0].conversation if new.event.evidence else None
     nearby = [any(cited.conversation == conversation for cited in rival.evidence[:1]) for rival in rivals]
     profiles = [rival.profile for rival in candidates(scope, ledger, rivals)]
-    return scope.models.linker.supersedes(new.profile, profiles, replaces=new.event.replaces, nearby=nearby)
+    return scope.models.linker.supersedes(new.profile, profiles, nearby=nearby)
 
 
 def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
+    """It must be on the same matter, and either turn the earlier choice down or be worded as a change."""
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
     scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
     chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
-    named = rival and any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
-    return rival if chance >= (SUPERSEDES if named else SUPERSEDES_UNNAMED) else None
+    if rival is None or chance < SUPERSEDES:
+        return None
+    turns_it_down = any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
+    return rival if turns_it_down or new.event.replaces >= WORDED_AS_A_CHANGE else None
 
 
 def _standing_before(draft: Draft, event: EventRecord) -> list[EventRecord]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from training.corpus import Line, Story, Talk
 from whythread.detectors.findings import Finding, Gist, Option, Turn
-from whythread.detectors.linking import UNTOLD
 from whythread.detectors.local import LocalDetector, Remark
 
 
@@ -19,7 +18,6 @@ class Entry:
     topic: str
     number: int | None = None
     supersedes: int | None = None
-    replaces: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -58,19 +56,6 @@ def detected(story: Story, detector: LocalDetector) -> History:
     return history
 
 
-def humbled(history: History, unseen: list[History], dice: random.Random) -> History:
-    """On its own training files the head is too sure of `replaces`. Draw it from what it says on unseen files."""
-    said = {
-        truth: [e.replaces for other in unseen for e in other.entries if e.number and bool(e.supersedes) == truth]
-        for truth in (False, True)
-    }
-    entries = [
-        dataclasses.replace(entry, replaces=dice.choice(said[bool(entry.supersedes)])) if entry.number else entry
-        for entry in history.entries
-    ]
-    return History(history.story, entries, history.asides)
-
-
 def blurred(history: History, dice: random.Random) -> History:
     """The detector misses more in unseen files than in its training files, so some fields are taken away."""
 
@@ -88,7 +73,7 @@ def blurred(history: History, dice: random.Random) -> History:
 
 def recorded(story: Story) -> History:
     entries = [
-        Entry(_recorded(story, talk, number), place, label.topic, number, label.supersedes, UNTOLD)
+        Entry(_recorded(story, talk, number), place, label.topic, number, label.supersedes)
         for place, talk in enumerate(story.talks)
         for line in talk.lines
         for number in line.acts.get("settles", [])
@@ -125,7 +110,7 @@ def _labelled(finding: Finding, story: Story, place: int, taken: set[int | None]
     if number is None:
         return None
     label = story.labels[number]
-    return Entry(finding.gist, place, label.topic, number, label.supersedes, finding.replaces)
+    return Entry(finding.gist, place, label.topic, number, label.supersedes)
 
 
 def _topics(line: Line, story: Story) -> set[str]:

@@ -54,12 +54,12 @@ class Teacher:
         entry, profile = event
         threads = _threads(earlier)
         nearby = [any(other.talk == entry.talk for other, _ in thread) for thread in threads.values()]
-        self._linker.same_topic(profile, _profiles(threads), replaces=entry.replaces, nearby=nearby)
+        self._linker.same_topic(profile, _profiles(threads), nearby=nearby)
         self._answer(topic == entry.topic for topic in threads)
         if entry.number:
             rivals = [(e, p) for e, p in _standing(earlier) if e.topic == entry.topic]
             nearby = [other.talk == entry.talk for other, _ in rivals]
-            self._linker.supersedes(profile, [p for _, p in rivals], replaces=entry.replaces, nearby=nearby)
+            self._linker.supersedes(profile, [p for _, p in rivals], nearby=nearby)
             self._answer(other.number == entry.supersedes for other, _ in rivals)
 
     def _about(self, text: Meaning, chat: float, threads: dict[str, list[Event]], topics: set[str]) -> None:

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from training.corpus import Story
-from training.histories import Entry, History, blurred, detected, humbled, recorded
+from training.histories import Entry, History, blurred, detected, recorded
 from training.lessons import Lesson, Teacher
 from whythread.detectors.encoder import WIDTH, Encoder, Floats
 from whythread.detectors.linking import Scorer, scorer
@@ -33,8 +33,6 @@ def train(stories: list[Story], encoder: Encoder, detector: LocalDetector, seed:
 
     dice = random.Random(seed)
     found = [detected(story, detector) for story in stories]
-    unseen = [history for history in found if history.story.held_out]
-    found = [history if history.story.held_out else humbled(history, unseen, dice) for history in found]
     held_out = {story.name for story in stories if story.held_out}
     histories = [*found, *map(recorded, stories), *(blurred(h, dice) for h in found if not h.story.held_out)]
 

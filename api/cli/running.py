@@ -18,6 +18,7 @@ from whythread.api.locating import DEFAULT_PORT
 def serve(session: Session, port: int) -> None:
     """Serve every space on this machine's loopback address, read new messages, and dream each night."""
     import contextlib
+    import gc
     import logging
     import signal
 
@@ -27,6 +28,7 @@ def serve(session: Session, port: int) -> None:
         click.echo(json.dumps({"url": url}) if session.as_json else f"whythread is at {url} (Ctrl-C stops it)")
 
     claude.hint(session)
+    gc.set_threshold(100_000)  # A large ledger is a great many objects, and the default has them swept again and again.
     logging.basicConfig(level=logging.WARNING)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Uvicorn raises the signal again once it has stopped.
     with contextlib.suppress(KeyboardInterrupt):

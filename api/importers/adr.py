@@ -30,7 +30,7 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, hints: Hints) -> Iterator[Item]:
     if "template" not in PurePath(source.name).stem.casefold():
-        yield from each([("line 1", "\n".join(source.lines()))], lambda text: _record(source, text, hints))
+        yield from each([("line 1", "\n".join(source.lines()).strip())], lambda text: _record(source, text, hints))
 
 
 def _record(source: Source, whole: str, hints: Hints) -> Iterator[Item]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from whythread.api.importers.source import Format, Hints, Item, Loose, Source, each, message, numbered
 from whythread.threads.meanings import digest
@@ -14,11 +14,10 @@ _CITATION = re.compile("\ue200.*?\ue201|【[^】]*†[^】]*】")
 
 
 class _Author(Loose):
-    role: str
+    role: Literal["user", "assistant", "system", "developer", "tool"]
 
 
 class _Content(Loose):
-    content_type: str = "text"
     parts: list[Any] | None = None
 
 
@@ -95,7 +94,7 @@ def _is_visible(said: _Message) -> bool:
 
 
 def _text(said: _Message) -> str:
-    if not said.content or said.content.content_type not in ("text", "multimodal_text"):
+    if not said.content:
         return ""
     parts = (part.get("text") if isinstance(part, dict) else part for part in said.content.parts or ())
     return _CITATION.sub("", "\n".join(part for part in parts if isinstance(part, str)))

@@ -1,14 +1,14 @@
 """Claude.ai's `conversations.json`. Messages may be out of order, and share a time: the person's is then first."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from whythread.api.importers.source import Format, Hints, Item, Loose, Source, each, message, numbered
 
 
 class _Message(Loose):
     uuid: str
-    sender: str
+    sender: Literal["human", "assistant"]
     created_at: str | None = None
     text: str | None = None
     content: list[dict[str, Any]] | None = None

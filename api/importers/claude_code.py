@@ -22,9 +22,17 @@ def _read(source: Source, hints: Hints) -> Iterator[Item]:
     def lines() -> Iterator[claude_code.Json]:
         for place, line in source.json_lines():
             try:
-                yield json.loads(line)
+                record = json.loads(line)
             except (ValueError, RecursionError):
                 skipped.append(Skipped(place, "not valid JSON"))
+                continue
+            if (
+                isinstance(record, dict)
+                and "message" in record
+                and record.get("type") not in ("user", "assistant", "system")
+            ):
+                skipped.append(Skipped(place, "a message of a type that is not known"))
+            yield record
 
     said = (one for turn in claude_code.turns(lines(), PurePath(source.name).stem) for one in turn.messages)
     yield from each(numbered("message", said), lambda one: message(**one | {"time": one["time"] or hints.date}))

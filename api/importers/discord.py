@@ -1,10 +1,14 @@
 """DiscordChatExporter's JSON, a channel to a file. System entries read like speech, and are left out by their type."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from whythread.api.importers.source import Format, Hints, Item, Loose, Source, each, message, numbered
 from whythread.threads.requests import ChatMessage
+
+_SPEECH = ("Default", "Reply", "0", "19")
+_SYSTEM = re.compile(r"\d+|Call|(?:Recipient|Channel|Guild|Thread|Poll)[A-Z][A-Za-z]+")
 
 
 class _Author(Loose):
@@ -27,6 +31,8 @@ def _read(source: Source, hints: Hints) -> Iterator[Item]:
 
     def convert(record: object) -> list[Any]:
         said = _Message.model_validate(record)
+        if said.type not in _SPEECH and not _SYSTEM.fullmatch(said.type):
+            raise ValueError(f"the type {said.type[:40]!r} is not known")
         return message(
             ChatMessage,
             conversation=f"discord {channel}",
@@ -35,7 +41,7 @@ def _read(source: Source, hints: Hints) -> Iterator[Item]:
             person=said.author.id,
             role="assistant" if said.author.isBot else "user",
             time=said.timestamp or hints.date,
-            text=said.content or "" if said.type in ("Default", "Reply", "0", "19") else "",
+            text=said.content or "" if said.type in _SPEECH else "",
         )
 
     return each(numbered("message", source.json_items("messages.item")), convert)

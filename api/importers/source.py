@@ -70,7 +70,7 @@ class Source:
         """The start of the file, enough to recognise its format."""
         with self.path.open("rb") as file:
             start = file.read(_HEAD_BYTES)
-        return start.decode(json.detect_encoding(start), "ignore").lstrip()
+        return start.decode(json.detect_encoding(start), "ignore").replace("\r\n", "\n").replace("\r", "\n").lstrip()
 
     def is_json_with(self, *keys: str) -> bool:
         return self.head[:1] in ("[", "{") and all(re.search(rf'"(?:{key})"\s*:', self.head) for key in keys)

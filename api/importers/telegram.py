@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 import ijson
 
@@ -18,7 +18,7 @@ _MESSAGES = {f"{chat}messages.item" for chat in _CHATS}
 
 class _Message(Loose):
     id: str | None = None
-    type: str = "message"
+    type: Literal["message", "service", "unsupported"] = "message"
     date: str | None = None
     date_unixtime: int | None = None
     from_id: str | None = None

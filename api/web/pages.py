@@ -10,7 +10,7 @@ from whythread.api.http import access
 from whythread.api.web import diffs, drawing, marking
 from whythread.api.web.rendering import WebRequest, go_to, page, space_url, zone_of
 from whythread.api.web.routing import shows, space_page
-from whythread.threads import browse, folding, history, reading, recall, requests, tracing, views
+from whythread.threads import browse, folding, history, reading, recall, requests, standing, tracing, views
 from whythread.threads.dreaming import dream, review
 from whythread.threads.errors import InvalidInput
 from whythread.threads.requests import parse
@@ -54,13 +54,19 @@ def thread(
     if timeline.merged_into:
         return go_to(f"{space_url(memory.space)}/threads/{timeline.merged_into}")
     shown = [event for event in timeline.events if kind in ("", event.kind) and author in ("", event.author)]
+    # A summary tells of all its events, so a filtered timeline has none.
+    rail = shown if kind or author else folding.fold(timeline)
     return space_page(
         request,
         memory,
         "thread.html",
         thread=timeline,
-        # A summary tells of all its events, so a filtered timeline has none.
-        rail=shown if kind or author else folding.fold(timeline),
+        rail=rail,
+        has_folds=any(isinstance(item, folding.Fold) for item in rail),
+        holding=[
+            e for e in reversed(timeline.events) if e.kind in standing.SETTLING and e.status == "active" and e.confirmed
+        ],
+        authors=sorted({event.author for event in timeline.events if event.author}),
         linked=browse.linked(memory, timeline.events),
         filters={"kind": kind, "author": author, "as_of": as_of},
         unfold=unfold,

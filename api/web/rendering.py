@@ -15,6 +15,7 @@ from litestar.datastructures import Cookie
 from litestar.response import Redirect
 from markupsafe import Markup
 
+from whythread.api.web.rail import line
 from whythread.detectors.prose import shorten
 from whythread.threads.folding import Fold
 
@@ -36,7 +37,7 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 def page(request: WebRequest, template: str, *, status: int = 200, **context: Any) -> Response[str]:
     token = request.cookies.get(FORM_COOKIE) or secrets.token_urlsafe(24)
     zone, space = zone_of(request), context.get("space")
-    shared = {"token": token, "zone": zone or "", "day": _day_in(zone), "base": space and space_url(space)}
+    shared = {"token": token, "zone": zone or "", "day": _day_in(zone), "base": space and Markup(space_url(space))}
     html = _environment().get_template(template).render(shared | context)
     cookie = Cookie(key=FORM_COOKIE, value=token, httponly=True, samesite="lax")
     return Response(html, status_code=status, media_type="text/html", headers=HEADERS, cookies=[cookie])
@@ -78,6 +79,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"shorten": shorten, "count": lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}"}
+    environment.filters["line"] = line
     environment.tests["fold"] = lambda item: type(item) is Fold
     environment.globals["space_url"] = space_url
     return environment

@@ -92,3 +92,31 @@ def test_a_reverted_finding_is_not_found_again(space):
 def test_an_unknown_change_is_not_found(space, name):
     with pytest.raises(NotFound):
         space.revert(name)
+
+
+def test_a_retracted_finding_stays_so_when_its_chat_is_undone_and_sent_again(space):
+    space.add(chat("2025-01-01", BILLING))
+    space.edit(space.events()[0].id, version=1, status="retracted")
+
+    space.revert("1")
+    space.add(chat("2025-01-01", BILLING))
+
+    assert space.events() == []
+
+
+def test_reverting_an_old_edit_does_not_bring_back_a_removed_message(space):
+    space.add(chat("2025-01-01", "Hello"))
+    space.add(chat("2025-01-01", "Hello again"))
+    space.revert("1")
+
+    with pytest.raises(Conflict, match="removed since"):
+        space.revert("2")
+
+
+def test_undoing_an_undo_keeps_what_claude_found(claude):
+    claude.add(chat("2025-01-01", BILLING))
+    claude.flush()
+
+    claude.revert(claude.revert("1").changes[0].id)
+
+    assert [event.origin for event in claude.events()] == ["claude"]

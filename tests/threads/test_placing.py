@@ -39,6 +39,20 @@ def test_the_latest_decision_holds_in_whatever_order_the_chats_arrive(space, ord
     assert "holds: Ledger: SQLite" in recalled.context
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("For the kitchen we chose oak worktops.", "For the kitchen we're going with blue tiles."),
+        ("We'll use Postgres for billing.", "We'll add Redis as a cache for billing."),
+    ],
+)
+def test_sharing_a_topic_is_not_superseding(space, lines):
+    for month, line in enumerate(lines, 1):
+        space.add(chat(f"2025-0{month}-01", line))
+
+    assert [event.status for event in space.events()] == ["active", "active"]
+
+
 def test_a_change_of_mind_is_a_rejection_that_supersedes(space):
     space.add(chat("2025-01-01", "We'll use Redis."))
     space.add(chat("2025-01-08", "We won't use Redis after all."))

@@ -74,10 +74,9 @@ class _Replacement:
             found = Found(
                 found.finding, found.sighting.but(id=digest(found.sighting.id)), found.happened_at, found.undated
             )
-        if reported.retells:
-            for told in self._events([reported.retells]):
-                placing.add_retelling(draft, found, told)
-                self._ids[reported.id] = told.id
+        if told := draft.events.get(self._ids.get(reported.retells or "", "")):
+            placing.add_retelling(draft, found, told)
+            self._ids[reported.id] = told.id
             return
         replaced = self._withdrawn.get(stand_in.id) if stand_in else None
         event = placing.new_event(draft, found, self._thread(reported, found, replaced), replaced)

@@ -14,7 +14,7 @@ from whythread.storage.records import EventRecord, Grounds, MessageRecord, Sugge
 from whythread.threads import check, passages, recall, standing, views
 from whythread.threads.dreaming.night import Night, conversations_in, note, quoted, said_in
 
-# Set by hand, the acts' against the held-out corpus files. Two wordings of one remark are seldom further apart than `ALIKE`.
+# Set by hand. Two wordings of one remark are seldom further apart than `ALIKE`.
 ALIKE, _NEARLY_THE_SAME = 0.55, 0.75
 _IS_AN_ACT, _MAY_BE_AN_ACT = 0.2, 0.02
 _REPEATS, _OFFERS, _FAILURES = 3, 2, 3

@@ -12,8 +12,8 @@ from whythread.threads.dreaming.night import Night, note, quoted, said_in
 from whythread.threads.ledger import in_time
 from whythread.threads.shortlist import Candidate, candidates, nearest_events
 
-# Under the bar at which detection supersedes: this is the doubt that it leaves to a person.
-_MAY_SUPERSEDE = 0.5
+# That two decisions are on the same matter, where nothing in the later one's wording said that it was a change.
+_MAY_SUPERSEDE = 0.8
 # Above the bar of `check`: here every new message gets a try.
 _MET = 0.6
 _RIVALS, _NEWS_TRIED, _SENTENCES_TRIED = 8, 3, 6

@@ -7,12 +7,13 @@ from whythread.detectors.words import same_name, stems, terms
 from whythread.storage.records import EventRecord, SuggestionRecord
 from whythread.threads import browse, standing
 from whythread.threads.dreaming.night import Night, quoted
+from whythread.threads.gists import gist_of
 from whythread.threads.ledger import in_time
-from whythread.threads.meanings import meanings_of
+from whythread.threads.meanings import meanings_of, profiles_of_gists
 from whythread.threads.shortlist import Candidate, by_thread, candidates, nearest_events, profiles_by_thread
 
 # A person's attention is dearer than a detector's guess, so these stand above the bar at which events are placed.
-_ONE_TOPIC, _ONE_TOPIC_THOUGH_NAMED, _ASTRAY = 0.6, 0.85, 0.1
+_ONE_TOPIC, _ONE_TOPIC_THOUGH_NAMED, _ASTRAY = 0.6, 0.85, 0.2
 _SAME_WORDS = 0.95
 _SHORTLIST, _SAMPLE = 12, 3
 _THREADS_SHARING, _TELLING_WORD = 3, 0.75
@@ -37,7 +38,7 @@ def _surroundings(night: Night, event: EventRecord) -> tuple[Candidate, list[Can
     ]
     threads = by_thread(near)
     chances = night.scope.models.linker.same_topic(
-        new.profile, profiles_by_thread(threads), replaces=event.replaces, nearby=[False] * len(threads)
+        new.profile, profiles_by_thread(threads), nearby=[False] * len(threads)
     )
     return new, near, dict(zip(threads, chances, strict=True))
 
@@ -78,9 +79,7 @@ def _misplaced(
     if chance < (_ONE_TOPIC_THOUGH_NAMED if own.named and other.named else _ONE_TOPIC):
         return
     like = next(one.event for one in near if one.event.thread == other.id)
-    siblings = [e for e in ledger.events_of(own.id) if e.id != event.id and e.kind in standing.SETTLING][-_SAMPLE:]
-    agreeing = sum(_surroundings(night, sibling)[2].get(other.id, 0) >= _ONE_TOPIC / 2 for sibling in siblings)
-    if namesakes.get(other.id) or 2 * agreeing >= len(siblings):
+    if namesakes.get(other.id) or (_mostly_fits(night, own.id, other.id) and _mostly_fits(night, other.id, own.id)):
         source, target = sorted(
             (own, other), key=lambda thread: (thread.named, len(ledger.events_of(thread.id)), thread.id)
         )
@@ -91,10 +90,22 @@ def _misplaced(
         yield night.suggest(
             "merge_threads", sorted((own.id, other.id)), text, action, 0.3 + chance / 3, events=[event, like]
         )
-    elif chances.get(own.id, 0) < _ASTRAY:
+    elif _is_astray(night, event):
         text = f"{quoted(event.statement)} fits {quoted(other.title)} better than {quoted(own.title)}. Move it?"
         action = {"do": "move", "event": event.id, "thread": other.id}
         yield night.suggest("rehome", ("rehome", event.id), text, action, 0.2 + chance / 3, events=[event, like])
+
+
+def _mostly_fits(night: Night, thread: str, other: str) -> bool:
+    sample = [event for event in night.ledger.events_of(thread) if event.kind in standing.SETTLING][-_SAMPLE:]
+    return 2 * sum(_surroundings(night, event)[2].get(other, 0) >= _ONE_TOPIC / 2 for event in sample) >= len(sample)
+
+
+def _is_astray(night: Night, event: EventRecord) -> bool:
+    """By its own words: a title that a person gave makes every event on the thread look at home there."""
+    siblings = [other for other in night.ledger.events_of(event.thread) if other.id != event.id][-_SHORTLIST:]
+    own, *others = profiles_of_gists(night.scope, night.ledger, [gist_of(one) for one in (event, *siblings)])
+    return bool(others) and night.scope.models.linker.same_topic(own, [others], nearby=[False])[0] < _ASTRAY
 
 
 def _shared_reasons(night: Night) -> Iterator[SuggestionRecord]:

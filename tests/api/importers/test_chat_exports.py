@@ -142,10 +142,10 @@ def test_slack_goes_to_its_workspaces_space_and_a_thread_is_read_with_its_opener
         "@Ira see the docs (https://a.example) & [secret]."
     )
     (event,) = space.events()
-    assert (event.evidence[0].conversation, event.rejected[0].option) == (
+    assert [cited.conversation for cited in event.evidence] == [
         "slack C1 thread 1700000001.000100",
-        "MongoDB",
-    )
+        "slack C1 1700000001.000100",
+    ]
 
 
 def test_a_private_channel_is_opt_in_and_never_shares_a_space(slack_export):
