@@ -1,6 +1,7 @@
 """The frozen multilingual encoder: text in, token states and a sentence vector out."""
 
 import functools
+import itertools
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -52,10 +53,15 @@ class Encoder:
         self._table = np.load(files.table, mmap_mode="r")
         self._session = open_session(files.graph)
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "encoder")
+        self._ahead = ThreadPoolExecutor(1, "encoder ahead")
         self.encode = functools.lru_cache(_REMEMBERED_TEXTS)(self._encode)
 
     def encode_all(self, texts: Iterable[str]) -> list[Encoded]:
         return list(self._pool.map(self.encode, texts))
+
+    def encode_ahead(self, texts: Iterable[str]) -> None:
+        """Start on texts that will be asked for next, while the caller works on others."""
+        self._ahead.map(self.encode, itertools.islice(texts, _REMEMBERED_TEXTS // 4))
 
     def _encode(self, text: str) -> Encoded:
         tokens = self._tokenizer.encode(text, out_type="offset_mapping")

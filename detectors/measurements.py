@@ -1,12 +1,13 @@
 """Finds the measurements that a run of notes repeats, such as a weight or a build time."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from whythread.detectors.quantities import Quantity, quantities
 from whythread.detectors.stop_words import STOP_WORDS
-from whythread.detectors.words import alike, all_words
+from whythread.detectors.words import all_words, stems
 
 _UNIT = re.compile(r" ?(%|°\w?|[$€£₽₴]|[^\W\d_]+(?:/\w+)?)")
 _CURRENCY = "$€£₽₴"
@@ -37,36 +38,28 @@ class Series:
 
 def series_in(notes: Sequence[str]) -> list[Series]:
     """Measurements with one label and unit make a series. Those whose label does not repeat go by unit and size."""
-    groups: dict[str, list[list[Measurement]]] = {}
+    units: dict[str, dict[tuple[str, int], list[Measurement]]] = {}
     for number, note in enumerate(notes):
+        seen: Counter[tuple[str, str]] = Counter()  # Two in one note measure two things.
         for one in (_measurement(number, note, quantity) for quantity in quantities(note)):
-            same_unit = groups.setdefault(one.unit, [])
-            group = next((group for group in same_unit if _labelled_alike(group[-1], one)), None)
-            _join(same_unit, group, one)
-    found = [group for unit, same_unit in groups.items() for group in _pooled(same_unit, by_size=bool(unit))]
+            if one.label or one.unit:
+                label = min(stems(one.label.casefold()))
+                seen[one.unit, label] += 1
+                units.setdefault(one.unit, {}).setdefault((label, seen[one.unit, label]), []).append(one)
+    found = [group for unit, groups in units.items() for group in _pooled(list(groups.values()), by_size=bool(unit))]
     ordered = (sorted(group, key=lambda one: one.note) for group in found if len(group) > 1)
     return sorted(map(Series, ordered), key=lambda series: series.measurements[0].note)
-
-
-def _labelled_alike(one: Measurement, other: Measurement) -> bool:
-    if one.note == other.note or not (one.label or one.unit):
-        return False
-    return alike(one.label.casefold(), other.label.casefold())
 
 
 def _pooled(groups: list[list[Measurement]], *, by_size: bool) -> list[list[Measurement]]:
     pools = [group for group in groups if len(group) > 1]
     for (stray,) in (group for group in groups if len(group) == 1 and by_size):
         near = (pool for pool in pools if abs(pool[-1].value - stray.value) <= _CLOSE * abs(stray.value))
-        _join(pools, next(near, None), stray)
+        if pool := next(near, None):
+            pool.append(stray)
+        else:
+            pools.append([stray])
     return pools
-
-
-def _join(groups: list[list[Measurement]], group: list[Measurement] | None, one: Measurement) -> None:
-    if group is None:
-        groups.append([one])
-    else:
-        group.append(one)
 
 
 def _measurement(number: int, note: str, quantity: Quantity) -> Measurement:

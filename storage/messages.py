@@ -68,11 +68,11 @@ class Messages(Queries):
     def count_pending(self) -> int:
         return self._count(self._select(MESSAGES, func.count()).where(_c.pending == true()))
 
-    def first_pending(self, conversations: Collection[str] | None = None) -> MessageRecord | None:
-        query = self._select(MESSAGES).where(_c.pending == true()).order_by(*_ORDER).limit(1)
+    def first_pending(self, limit: int, conversations: Collection[str] | None = None) -> list[MessageRecord]:
+        query = self._select(MESSAGES).where(_c.pending == true()).order_by(*_ORDER).limit(limit)
         if conversations is not None:
             query = query.where(_c.conversation.concat("").in_(conversations))  # The concat keeps the pending index.
-        return next(iter(self._records(MessageRecord, query)), None)
+        return self._records(MessageRecord, query)
 
     def count_with_claude(self, *states: str) -> int:
         return self._count(self._select(MESSAGES, func.count()).where(_c.claude.in_(states), _c.removed == false()))

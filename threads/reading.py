@@ -13,8 +13,8 @@ from whythread.detectors.encoder_files import ENCODER_ID
 from whythread.detectors.findings import Role, Turn
 from whythread.detectors.local import Remark, Report
 from whythread.detectors.meaning import pack_vector
-from whythread.detectors.prose import SEGMENT_CHARS
-from whythread.detectors.windows import window_at
+from whythread.detectors.prose import SEGMENT_CHARS, segments
+from whythread.detectors.windows import SIZE, window_at
 from whythread.detectors.words import terms
 from whythread.storage.records import MessageRecord
 from whythread.storage.transaction import Transaction
@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 # The acts whose repetition the dream looks for.
 _HABITS = ("asks", "corrects", "explains")
+# Placing findings uses one core, so another encodes this many of the next messages meanwhile.
+_AHEAD = 16
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,10 @@ def read_next(scope: Scope, conversations: Collection[str] | None = None, *, wai
         if not got:
             return False
         with scope.reading() as transaction:
-            first = transaction.messages.first_pending(conversations)
-            stretch = _window_of(transaction, first) if first else None
+            waiting = transaction.messages.first_pending(SIZE, conversations)
+            stretch = _window_of(transaction, waiting[0]) if waiting else None
         if stretch:
-            _read(scope.acting_as("local detector", "detection"), stretch)
+            _read(scope.acting_as("local detector", "detection"), stretch, waiting)
         return stretch is not None
 
 
@@ -109,18 +111,22 @@ def _window_of(transaction: Transaction, message: MessageRecord) -> Stretch:
     return Stretch(opener + messages, range(window.core.start + shift, window.core.stop + shift))
 
 
-def _read(scope: Scope, stretch: Stretch) -> None:
+def _read(scope: Scope, stretch: Stretch, waiting: list[MessageRecord]) -> None:
     try:
-        _report_on(scope, stretch)
+        report = scope.models.detector.read(stretch.turns, stretch.core)
+        later = [
+            m.text for m in waiting if m.role != "tool" and m.number not in {own.number for own in stretch.messages}
+        ]
+        scope.models.encoder.encode_ahead(text[start:end] for text in later[:_AHEAD] for start, end in segments(text))
+        _save(scope, stretch, report)
     except WhythreadError:
         raise
     except Exception as error:  # noqa: BLE001
         _isolate(scope, stretch, error)
 
 
-def _report_on(scope: Scope, stretch: Stretch) -> None:
+def _save(scope: Scope, stretch: Stretch, report: Report) -> None:
     """The models run outside the transaction, so it writes only if neither the window nor the ledger has moved."""
-    report = scope.models.detector.read(stretch.turns, stretch.core)
     passages = _passages(scope, stretch, report)
     while True:
         draft = Draft(scope.ledger())

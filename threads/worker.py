@@ -1,5 +1,6 @@
 """The service's background work: reading new messages, and dreaming each night."""
 
+import importlib
 import logging
 import threading
 from collections.abc import Callable
@@ -87,6 +88,7 @@ class Worker:
         for space in self._core.spaces():
             reading.renew_vectors(self._scope(space))
             spending.note_problem(self._scope(space), None)  # A restart may well be the cure.
+        importlib.import_module("networkx")  # It takes most of a second, which no request should pay.
         load_models(self._core.settings)
 
     def _read(self) -> None:

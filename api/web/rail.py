@@ -13,6 +13,7 @@ from whythread.threads.views import Event
 def line(event: Event, base: str, day: Callable[[datetime], str]) -> Markup:
     """An attempt, an outcome or a note. `base` and `day` come escaped, and all that users wrote is escaped here."""
     id_, who = escape(event.id), escape(event.author or "")
+    kind = event.kind.capitalize() + ", failed" * bool(event.failed)
     if event.evidence:
         cited = event.evidence[0]
         query = escape(urlencode({"id": cited.conversation, "message": cited.message, "event": event.id}))
@@ -22,6 +23,6 @@ def line(event: Event, base: str, day: Callable[[datetime], str]) -> Markup:
     return Markup(
         f'<li id="{id_}" class="{event.kind}">'
         f'<a class="date" href="{base}/events/{id_}">{"Undated" if event.undated else day(event.happened_at)}</a>'
-        f'<p class="line"><span class="kind {event.kind}">{event.kind.capitalize()}{", failed" * bool(event.failed)}</span> '
+        f'<p class="line"><span class="kind {event.kind}">{kind}</span> '
         f'<bdi>{escape(event.statement)}</bdi> {who} <a href="{base}/events/{id_}/edit">Edit</a></p></li>'
     )
