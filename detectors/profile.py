@@ -37,7 +37,7 @@ def profiles(gists: Sequence[Gist], meanings: Meanings) -> list[Profile]:
             known[whole_text(gist)],
             known.get(gist.subject),
             known.get(gist.choice),
-            tuple(known[option.name] for option in gist.rejected),
+            tuple(known[name] for name in _option_names(gist)),
             known.get(gist.revisit_if),
         )
         for gist in gists
@@ -45,4 +45,8 @@ def profiles(gists: Sequence[Gist], meanings: Meanings) -> list[Profile]:
 
 
 def _texts(gist: Gist) -> list[str | None]:
-    return [whole_text(gist), gist.subject, gist.choice, gist.revisit_if, *(option.name for option in gist.rejected)]
+    return [whole_text(gist), gist.subject, gist.choice, gist.revisit_if, *_option_names(gist)]
+
+
+def _option_names(gist: Gist) -> list[str]:
+    return [name for option in gist.rejected for name in (option.name, *option.aliases)]
