@@ -19,7 +19,7 @@ SAME_TOPIC = 0.3
 # A finding less sure than this waits for a person's word.
 SURE = 0.6
 _SHORTLIST = 24
-_SAME_SUBJECT = 0.6
+_SAME_SUBJECT, _REWORDED = 0.6, 0.7
 _OUTCOME_DAYS = 60
 
 
@@ -140,7 +140,9 @@ def _says_the_same(finding: Finding, near: Neighbourhood, old: Candidate) -> boo
     subject, other = near.profile.subject, old.profile.subject
     if subject and other and not within_name(subject.text, other.text):
         return subject.cosine(other) > _SAME_SUBJECT or (finding.retold and near.thread == old.event.thread)
-    return near.chances[old.event.thread] >= SAME_TOPIC / 2
+    # "We chose uv" names no topic to go by, and is told again in much the same words.
+    is_reworded = not subject and near.profile.whole.cosine(old.profile.whole) >= _REWORDED
+    return is_reworded or near.chances[old.event.thread] >= SAME_TOPIC / 2
 
 
 def _unbroken(draft: Draft, found: Found, event: EventRecord) -> bool:

@@ -10,6 +10,8 @@ from whythread.threads.shortlist import Candidate, candidates
 
 # Short of either, both decisions stand, and the dream may ask. The first is chosen on the held-out corpus files.
 SUPERSEDES, WORDED_AS_A_CHANGE = 0.45, 0.3
+# Wording such as "switching the ledger to MySQL" is evidence too, and halves the first bar.
+PLAINLY_A_CHANGE = 0.6
 _RIVALS = 12
 
 
@@ -44,7 +46,7 @@ def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventR
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
     scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
     chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
-    if rival is None or chance < SUPERSEDES:
+    if rival is None or chance < (SUPERSEDES / 2 if new.event.replaces >= PLAINLY_A_CHANGE else SUPERSEDES):
         return None
     turns_it_down = any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
     return rival if turns_it_down or new.event.replaces >= WORDED_AS_A_CHANGE else None
