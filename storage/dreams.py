@@ -14,9 +14,7 @@ class Dreams(Queries):
         self._upsert(DREAMS, [vars(dream)])
 
     def latest(self, limit: int, *, before: int | None = None, status: str | None = None) -> list[DreamRecord]:
-        query = self._select(DREAMS).order_by(DREAMS.c.number.desc()).limit(limit)
-        if before is not None:
-            query = query.where(DREAMS.c.number < before)
+        query = self._newest(DREAMS, limit, before)
         if status is not None:
             query = query.where(DREAMS.c.status == status)
         return self._records(DreamRecord, query)

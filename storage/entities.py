@@ -44,9 +44,7 @@ class Changes(Queries):
         return next(iter(self._records(ChangeRecord, self._select(CHANGES).where(CHANGES.c.number == number))), None)
 
     def latest(self, limit: int, *, before: int | None = None, batch: str | None = None) -> list[ChangeRecord]:
-        query = self._select(CHANGES).order_by(CHANGES.c.number.desc()).limit(limit)
-        if before is not None:
-            query = query.where(CHANGES.c.number < before)
+        query = self._newest(CHANGES, limit, before)
         if batch is not None:
             query = query.where(CHANGES.c.batch == batch)
         return self._records(ChangeRecord, query)

@@ -24,6 +24,11 @@ class Queries:
     def _select(self, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
         return select(*(columns or table.c)).where(table.c.space == self._space)
 
+    def _newest(self, table: Table, limit: int, before: int | None) -> Select[*tuple[Any, ...]]:
+        """One page of a numbered table, highest number first."""
+        query = self._select(table).order_by(table.c.number.desc()).limit(limit)
+        return query if before is None else query.where(table.c.number < before)
+
     def _update(self, table: Table) -> Update:
         return update(table).where(table.c.space == self._space)
 
