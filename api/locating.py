@@ -6,11 +6,18 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
 DEFAULT_PORT = 8747
+
+
+class Address(NamedTuple):
+    """`key` is the owner's own. Whoever can read it can read the store beside it."""
+
+    url: str
+    key: str
 
 
 def data_folder() -> Path:
@@ -24,24 +31,23 @@ def local_user() -> str:
         return "owner"
 
 
-def find_service(home: Path) -> str | None:
-    """Its URL."""
+def find_service(home: Path) -> Address | None:
     try:
         told = json.loads((home / "service.json").read_text("utf-8"))
         if os.name == "posix":
             os.kill(told["pid"], 0)  # A killed service leaves its file, and something else may take its port.
-        return str(told["url"])
+        return Address(str(told["url"]), str(told.get("key", "")))
     except (OSError, ValueError, KeyError, TypeError):
         return None
 
 
 @contextlib.contextmanager
-def announced(home: Path, url: str) -> Iterator[None]:
-    write_private(home / "service.json", {"url": url, "pid": os.getpid()})
+def announced(home: Path, address: Address) -> Iterator[None]:
+    write_private(home / "service.json", address._asdict() | {"pid": os.getpid()})
     try:
         yield
     finally:
-        if find_service(home) == url:
+        if find_service(home) == address:
             (home / "service.json").unlink()
 
 

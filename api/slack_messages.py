@@ -50,11 +50,14 @@ def chat_of(channel: str) -> str:
 
 
 def name_of(user: Mapping[str, Any]) -> str | None:
+    return next(iter(names_of(user)), None)
+
+
+def names_of(user: Mapping[str, Any]) -> list[str]:
     profile = user.get("profile") or {}
-    name: str | None = (
-        profile.get("display_name") or profile.get("real_name") or user.get("real_name") or user.get("name")
+    return list(
+        filter(None, (profile.get("display_name"), profile.get("real_name"), user.get("real_name"), user.get("name")))
     )
-    return name
 
 
 def plain(text: str, name_for: Callable[[str], str | None]) -> str:

@@ -29,7 +29,7 @@ def whole_text(gist: Gist) -> str:
 
 
 def profiles(gists: Sequence[Gist], meanings: Meanings) -> list[Profile]:
-    texts = list(dict.fromkeys(text for gist in gists for text in _texts(gist) if text))
+    texts = list(dict.fromkeys(text for gist in gists for text in texts_of(gist)))
     known: dict[str | None, Meaning] = dict(zip(texts, meanings(texts), strict=True))
     return [
         Profile(
@@ -44,8 +44,8 @@ def profiles(gists: Sequence[Gist], meanings: Meanings) -> list[Profile]:
     ]
 
 
-def _texts(gist: Gist) -> list[str | None]:
-    return [whole_text(gist), gist.subject, gist.choice, gist.revisit_if, *_option_names(gist)]
+def texts_of(gist: Gist) -> list[str]:
+    return list(filter(None, [whole_text(gist), gist.subject, gist.choice, gist.revisit_if, *_option_names(gist)]))
 
 
 def _option_names(gist: Gist) -> list[str]:

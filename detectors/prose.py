@@ -13,6 +13,7 @@ _NOT_OWN_WORDS = re.compile(
       ^[ \t]*(?P<fence>```|~~~) .*? (?:(?P=fence)[`~]*|\Z)
     | ``` .*? ```
     | ^[ \t]*> [^\n]*
+    | ["“«„] (?: [^\s"“”«»„]+ [ ] ){5,200} [^\s"“”«»„]+ ["”»“]   # A whole sentence; a shorter one is a name.
     | ^[ \t]*Traceback\ \(most\ recent\ call\ last\): (?:\n[ \t][^\n]*)* (?:\n[^\n]*)?
     | ^[ \t\[-]*
       (?: (?:begin\ )?forwarded\ (?:message|from) | forwarded[:\]] | original\ message[ ]*- | fwd?:
@@ -25,7 +26,7 @@ _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?…])\s+|(?<=\d\d[.!?])\s+|(?<=[)\"�
 
 
 def own_words(text: str) -> Iterator[Range]:
-    """What is left when code blocks, tracebacks, quoted lines and forwarded messages are set aside."""
+    """What is left when code blocks, tracebacks, quotations and forwarded messages are set aside."""
     position = 0
     for aside in _NOT_OWN_WORDS.finditer(text):
         yield from _trimmed(text, position, aside.start())

@@ -8,7 +8,7 @@ _BY_SHAPE = re.compile(
     r"""
       -----BEGIN\ [A-Z ]*PRIVATE\ KEY[A-Z ]*----- .*? (?:-----END\ [A-Z ]*-----|\Z)
     | (?<![\w-]) (?:
-        sk-[\w-]{20,} | [sr]k_(?:live|test)_\w{10,} | whsec_\w{20,}
+        sk-[\w-]{20,} | [sr]k_(?:live|test)_\w{10,} | whsec_\w{20,} | wt_[0-9a-f]{64}
       | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,} | hf_[A-Za-z0-9]{30,} | npm_\w{30,} | pypi-[\w-]{40,}
       | xox[a-z]-[\w-]{10,} | xapp-[\w-]{10,} | (?:AKIA|ASIA)[0-9A-Z]{16} | AIza[\w-]{30,} | ya29\.[\w-]{20,}
       | SG\.[\w-]{16,}\.[\w-]{16,} | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,} | (?:bot)?\d{8,10}:AA[\w-]{30,}

@@ -1,11 +1,11 @@
 """Words that do not tell one topic from another: function words, and those that frame any decision or question."""
 
 
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
+def listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
-_ENGLISH = _words("""
+_ENGLISH = listed("""
     a about actually after again against all already also am an and any anything are aren't as at be because been
     before being both but by can can't choose chose chosen could couldn't decide decided decision did didn't do does
     doesn't doing don't done down each else even ever for from get go going got had has have haven't having he her
@@ -16,7 +16,7 @@ _ENGLISH = _words("""
     we'd we'll we're we've well went were weren't what what's when where whether which while who why will with won't
     would wouldn't yeah yes yet you you're your
 """)
-_RUSSIAN = _words("""
+_RUSSIAN = listed("""
     а без бы был была были было быть будем будет буду в вам вас ведь вместо во вот все всё вы выбрал выбрала выбрали
     где да давай давайте для до его ее её если есть еще ещё же за зачем и из или им именно их к как какая какие
     какой когда который кто ли мне мной может можно мой моя мы на над нам нас наш наша наши не него нет ни но ну о
@@ -24,7 +24,7 @@ _RUSSIAN = _words("""
     тогда того тоже только том тут ты у уже чем что чтобы эта эти это этого этот я
 """)
 UKRAINIAN = (
-    _words("""
+    listed("""
     або але би бо був була були було буде будемо вже ви від він вона вони воно де же замість з зі й коли котрий ми
     мене мені навіщо нема немає ні ось також теж тільки тоді тому треба хто це цей ця ці чи чому ще що щоб як яка
     який які якщо із і є їх вирішив вирішила вирішили обрав обрала обрали рішення
@@ -32,7 +32,7 @@ UKRAINIAN = (
     - _RUSSIAN
 )
 POLISH = (
-    _words("""
+    listed("""
     aby albo ale bardzo bez bo by być był była było będzie będziemy co czemu czy dla dlaczego gdy gdzie go ich jak
     jaki jaka jakie jednak jest jeszcze jeśli już kiedy kto która które który lub ma mam mamy mi mnie może na nad
     nam nas nasz nasza nasze nie niż od oraz po pod przez przy się są tak także te tego tej też tu tylko tym w we
@@ -43,4 +43,7 @@ POLISH = (
 
 STOP_WORDS = _ENGLISH | _RUSSIAN | UKRAINIAN | POLISH
 # A name that ends in one of these was cut in the wrong place.
-DANGLING = _words("a an and as at by for from in of or the to with а в для з и из на с та у і dla do i na w z")
+DANGLING = listed("a an and as at by for from in of or the to with а в для з и из на с та у і dla do i na w z")
+FIRST_PERSON = listed(
+    "i'm i've i'll i'd i me my mine myself я мне меня мой моя мою мои мені мене мій ja mnie mój moja moje"
+)

@@ -15,11 +15,11 @@ from whythread.detectors.stop_words import POLISH, STOP_WORDS, UKRAINIAN
 
 Language = Literal["en", "ru", "pl", "uk"]
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Scripts that are written without spaces match by pairs of characters. Indic vowel signs are not `\w`.
 _WORD = re.compile(
-    rf"(?=(?P<pair>[{_UNSPACED}]{{2}}|(?<![{_UNSPACED}])[{_UNSPACED}]))"
-    rf"|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+(?:['’ʼ][^\W\d_]+)?(?:\+\+|#(?!\w))?"
+    rf"(?=(?P<pair>[{UNSPACED}]{{2}}|(?<![{UNSPACED}])[{UNSPACED}]))"
+    rf"|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+(?:['’ʼ][^\W\d_]+)?(?:\+\+|#(?!\w))?"
 )
 _CYRILLIC = re.compile("[а-яёіїєґ]")
 # Snowball has no Ukrainian. With its own endings off and its own letters folded, the Russian stemmer serves.

@@ -26,6 +26,12 @@ class Database(Protocol):
     def before_migration(self, version: str | None) -> None:
         """Set up a new store, or keep a copy of one that has a format `version`, where that is ours to do."""
 
+    def sweep(self) -> None:
+        """Clear what deleted rows have left in the files, as far as that is ours to do."""
+
+    def faults(self) -> list[str]:
+        """What the database's own check of its files finds."""
+
     def close(self) -> None: ...
 
 

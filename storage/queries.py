@@ -54,4 +54,6 @@ def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
 def _upsert(table: Table, dialect: str) -> sqlite.Insert | postgresql.Insert:
     insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
     fresh = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+    if not fresh:
+        return insert.on_conflict_do_nothing()
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=fresh)

@@ -65,6 +65,19 @@ class SpaceRecord(Record):
     claude_problem: str | None = None
     claude_retry_at: datetime | None = None
     task_ended_at: datetime | None = None
+    # Keys the digests of what was forgotten. None until something is.
+    salt: str | None = None
+
+
+class KeyRecord(Record):
+    """A revoked key stays, since the history names it."""
+
+    id: str = Field(primary_key=True)
+    name: str = Field(unique=True)
+    digest: str = Field(unique=True)
+    roles: dict[str, str] = Field(sa_type=JSON)
+    created_at: datetime
+    revoked_at: datetime | None = None
 
 
 class MessageRecord(Record):
@@ -92,12 +105,15 @@ class MessageRecord(Record):
     claude: str | None = None
     # A dream has had Claude read it for lessons.
     noted: bool = False
+    # Some of its conversation was forgotten, so what was found in it stands: a new reading would know less.
+    sealed: bool = False
 
 
 class ChangeRecord(Record):
     number: int = Field(0, primary_key=True)
     at: datetime
     who: str
+    key: str | None = None
     source: str
     action: str
     batch: str | None = None

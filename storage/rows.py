@@ -8,7 +8,7 @@ import pydantic_core
 from sqlalchemy import LargeBinary
 
 from whythread.storage.queries import Queries
-from whythread.storage.tables import metadata, model_of
+from whythread.storage.tables import IN_A_SPACE, model_of
 
 # A cache, and questions that are out with a model on the other store's behalf.
 _LEFT_OUT = ("meanings", "errands")
@@ -16,7 +16,7 @@ _LEFT_OUT = ("meanings", "errands")
 
 class Rows(Queries):
     def dump(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        for name, table in metadata.tables.items():
+        for name, table in IN_A_SPACE.items():
             query = self._select(table).order_by(*table.primary_key).execution_options(yield_per=500)
             for row in self._connection.execute(query) if name not in _LEFT_OUT else ():
                 fields = {column: value for column, value in row._asdict().items() if column != "space"}
@@ -24,9 +24,9 @@ class Rows(Queries):
 
     def load(self, name: str, row: Mapping[str, Any]) -> None:
         """Raises `ValueError` for a row that does not fit its table."""
-        if name not in metadata.tables:
+        if name not in IN_A_SPACE:
             raise ValueError(f"there is no table {name!r}")
-        table = metadata.tables[name]
+        table = IN_A_SPACE[name]
         binary = (column.name for column in table.c if isinstance(column.type, LargeBinary) and row.get(column.name))
         fields = {**row, **{column: base64.urlsafe_b64decode(row[column]) for column in binary}, "space": self._space}
         self._connection.execute(table.insert(), model_of(name).model_validate(fields).model_dump())

@@ -12,13 +12,13 @@ VERSIONS = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versi
 
 
 def migrate(database: Database) -> None:
-    if _checked_version(database) == VERSIONS[-1]:
+    if _version(database) == VERSIONS[-1]:
         return
     from alembic import command
     from alembic.config import Config
 
     with database.holding("migration", wait=True):
-        version = _checked_version(database)
+        version = _version(database)
         if version == VERSIONS[-1]:
             return
         database.before_migration(version)
@@ -28,18 +28,19 @@ def migrate(database: Database) -> None:
             command.upgrade(config, "head")
 
 
-def version_of(connection: Connection) -> str | None:
+def checked_version(connection: Connection, name: str) -> str | None:
+    """None for a database that holds no store yet."""
     if not inspect(connection).has_table("alembic_version"):
         return None
-    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-
-
-def _checked_version(database: Database) -> str | None:
-    with database.reading() as connection:
-        version = version_of(connection)
+    version: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     if version is not None and version not in VERSIONS:
         raise StoreError(
-            f"the store {database.name} has format {version}, from a newer whythread; this one knows formats up to "
+            f"the store {name} has format {version}, from a newer whythread; this one knows formats up to "
             f"{VERSIONS[-1]}. Upgrade whythread. The store was not changed"
         )
     return version
+
+
+def _version(database: Database) -> str | None:
+    with database.reading() as connection:
+        return checked_version(connection, database.name)

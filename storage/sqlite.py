@@ -1,6 +1,7 @@
 """Everything that is SQLite's own."""
 
 import contextlib
+import glob
 import hashlib
 import sqlite3
 import threading
@@ -10,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
 
-from whythread.storage.database import engine_for
+from whythread.storage.database import StoreError, engine_for
 
 _BUSY_SECONDS = 60
 
@@ -72,6 +73,22 @@ class Sqlite:
         target.touch(mode=0o600, exist_ok=False)
         with self._engine.connect() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
+
+    def sweep(self) -> None:
+        """Deleted words stay in free pages, in the write-ahead log, and in copies made before a migration."""
+        for copy in self.path.parent.glob(f"{glob.escape(self.path.name)}.format-*"):
+            copy.unlink(missing_ok=True)
+        with self._writer, self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            # A blocked checkpoint raises nothing: it says so in its result.
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
+                raise StoreError(f"another program is still reading the store {self.name}")
+
+    def faults(self) -> list[str]:
+        with self.reading() as connection:
+            return [
+                found for found in connection.exec_driver_sql("PRAGMA integrity_check(5)").scalars() if found != "ok"
+            ]
 
     def close(self) -> None:
         self._engine.dispose()

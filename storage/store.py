@@ -1,17 +1,32 @@
 """Opens a database, brings it to the current format, and hands out transactions."""
 
 import contextlib
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from sqlalchemy import exists, make_url, select, true
+from sqlalchemy import ColumnElement, Select, delete, exists, false, func, make_url, select, true
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 
-from whythread.storage import schema
+from whythread.storage import copying, schema
 from whythread.storage.database import Database, StoreError
+from whythread.storage.erasure import SWEEPS
+from whythread.storage.errands import USAGE
+from whythread.storage.keys import Keys
 from whythread.storage.messages import MESSAGES
 from whythread.storage.sqlite import Sqlite
 from whythread.storage.transaction import SPACES, Transaction
+
+FILE = "whythread.db"
+
+
+class Totals(NamedTuple):
+    """Over all spaces."""
+
+    pending: int
+    set_aside: int
+    tokens: dict[str, int]
 
 
 class Store:
@@ -23,9 +38,27 @@ class Store:
     @classmethod
     def open(cls, home: Path, url: str | None = None) -> "Store":
         try:
-            return cls(_database(url) if url else Sqlite(home / "whythread.db"))
+            return cls(_database(url) if url else Sqlite(home / FILE))
         except OSError as error:
             raise StoreError(f"the store cannot be opened: {error.filename}: {error.strerror}") from error
+
+    @classmethod
+    @contextlib.contextmanager
+    def copy_of(cls, path: Path) -> Iterator["Store"]:
+        """The store in an SQLite file as it is now, in the current format. The file is not changed."""
+        with tempfile.TemporaryDirectory() as folder, contextlib.closing(Sqlite(path)) as original:
+            try:
+                with original.reading() as connection:
+                    if schema.checked_version(connection, original.name) is None:
+                        raise StoreError(f"{path} is not a whythread store")
+                original.copy_to(Path(folder, FILE))
+            except DBAPIError as error:
+                raise StoreError(f"{path} cannot be read as a store: {error.orig}") from error
+            with contextlib.closing(cls.open(Path(folder))) as copy:
+                yield copy
+
+    def close(self) -> None:
+        self.database.close()
 
     @contextlib.contextmanager
     def reading(self, space: str) -> Iterator[Transaction]:
@@ -38,6 +71,11 @@ class Store:
         with self._explained(), self.database.writing(space) as connection:
             yield Transaction(connection, space)
 
+    @contextlib.contextmanager
+    def keys(self, *, writing: bool = False) -> Iterator[Keys]:
+        with self._explained(), self.database.writing("") if writing else self.database.reading() as connection:
+            yield Keys(connection)
+
     def spaces(self, *, pending: bool = False) -> list[str]:
         """Every space's name; with `pending`, only of those with messages to read."""
         query = select(SPACES.c.space).order_by(SPACES.c.space)
@@ -46,15 +84,51 @@ class Store:
         with self._explained(), self.database.reading() as connection:
             return list(connection.scalars(query))
 
+    def totals(self) -> Totals:
+        said, kinds = MESSAGES.c, ("input", "output", "cache_read", "cache_written")
+
+        def count(*conditions: ColumnElement[bool]) -> Select[int]:
+            """Space by space, since every index starts with that."""
+            own = select(func.count()).where(said.space == SPACES.c.space, *conditions).scalar_subquery()
+            return select(func.coalesce(func.sum(own), 0)).select_from(SPACES)
+
+        with self._explained(), self.database.reading() as connection:
+            spent = connection.execute(select(*(func.coalesce(func.sum(USAGE.c[kind]), 0) for kind in kinds))).one()
+            return Totals(
+                int(connection.execute(count(said.pending == true())).scalar_one()),
+                int(connection.execute(count(said.fault.is_not(None), said.removed == false())).scalar_one()),
+                dict(zip(kinds, spent, strict=True)),
+            )
+
+    def sweeps_due(self) -> list[str]:
+        with self._explained(), self.database.reading() as connection:
+            return list(connection.scalars(select(SWEEPS.c.id)))
+
+    def sweep(self) -> None:
+        """If rows were destroyed, clear their bytes. Until that has worked, it stays due."""
+        if due := self.sweeps_due():
+            with self._explained():
+                self.database.sweep()
+                with self.database.writing("") as connection:
+                    connection.execute(delete(SWEEPS).where(SWEEPS.c.id.in_(due)))
+
+    def copy_to(self, target: "Store") -> dict[str, int]:
+        with self._explained(f"copying {self.database.name} to {target.database.name}"):
+            return copying.copy(self.database, target.database)
+
+    def faults(self) -> list[str]:
+        with self._explained():
+            return self.database.faults()
+
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, work: str = "") -> Iterator[None]:
         try:
             yield
         except (IntegrityError, ProgrammingError):
             raise  # Our own mistake, and no trouble of the store's.
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
-            raise StoreError(f"the store {self.database.name} failed: {cause}") from error
+            raise StoreError(f"{work or f'the store {self.database.name}'} failed: {cause}") from error
 
 
 def _database(url: str) -> Database:

@@ -1,6 +1,7 @@
-"""The tables. Every key starts with the space. A change here needs a migration in `migrations/versions`."""
+"""The tables. Within a space, every key starts with it. A change here needs a migration in `migrations/versions`."""
 
 import functools
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, create_model
@@ -13,9 +14,29 @@ from whythread.storage import records
 metadata = MetaData()
 
 
-class _Table(SQLModel, registry=registry(metadata=metadata)):
+class _Registered(SQLModel, registry=registry(metadata=metadata)):
     """A registry of our own, so that a program that embeds whythread keeps SQLModel's for itself."""
 
+
+class Keys(_Registered, records.KeyRecord, table=True):
+    pass
+
+
+class Visits(_Registered, table=True):
+    """A browser that has signed in, by the digest of its cookie."""
+
+    digest: str = Field(primary_key=True)
+    key: str
+    until: datetime
+
+
+class Sweeps(_Registered, table=True):
+    """Rows were destroyed, and their bytes may still be in the files."""
+
+    id: str = Field(primary_key=True)
+
+
+class _Table(_Registered):
     space: str = Field(primary_key=True)
 
 
@@ -93,6 +114,15 @@ class Marks(_Table, table=True):
     key: str = Field(primary_key=True)
 
 
+class Tombstones(_Table, table=True):
+    """Digests of what was forgotten. Those of one person's names share a `person`, which is random."""
+
+    __table_args__ = (PrimaryKeyConstraint("space", "person", "digest"),)
+
+    person: str = Field(primary_key=True)
+    digest: str = Field(primary_key=True)
+
+
 class Usage(_Table, records.UsageRecord, table=True):
     __table_args__ = (PrimaryKeyConstraint("space", "day", "model"),)
 
@@ -123,6 +153,9 @@ class Suggestions(_Table, records.SuggestionRecord, table=True):
 
 class Preferences(_Table, records.PreferencesRecord, table=True):
     __table_args__ = _entity("preferences")
+
+
+IN_A_SPACE = {name: table for name, table in metadata.tables.items() if "space" in table.c}
 
 
 @functools.cache

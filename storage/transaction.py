@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from whythread.storage.dreams import Dreams
 from whythread.storage.entities import Changes, Entities
+from whythread.storage.erasure import Erasure
 from whythread.storage.errands import Errands
 from whythread.storage.messages import Messages
 from whythread.storage.queries import Queries
@@ -28,6 +29,7 @@ class Transaction(Queries):
         self.errands = Errands(connection, space)
         self.rows = Rows(connection, space)
         self.dreams = Dreams(connection, space)
+        self.erasure = Erasure(connection, space)
         self._record: SpaceRecord | None = None
 
     @property
@@ -53,8 +55,7 @@ class Transaction(Queries):
         return self._connection.execute(self._select(MARKS).where(MARKS.c.key == key)).first() is not None
 
     def mark(self, key: str) -> None:
-        if not self.is_marked(key):
-            self._connection.execute(MARKS.insert().values(space=self._space, key=key))
+        self._upsert(MARKS, [{"key": key}])
 
     def start_epoch(self) -> None:
         self.update_space(epoch=_new_epoch())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import delete
+from sqlalchemy import delete, exists, false
 
 from whythread.storage import tables
 from whythread.storage.messages import MESSAGES
@@ -53,6 +53,13 @@ class Vectors(Queries):
             own.revision > revision, said.space == own.space, said.number == own.number
         )
         return map(PassageRow._make, self._connection.execute(query))
+
+    def unindexed(self) -> list[int]:
+        """The messages that count as read, and yet have no passage."""
+        said = MESSAGES.c
+        indexed = exists().where(PASSAGES.c.space == said.space, PASSAGES.c.number == said.number)
+        query = self._select(MESSAGES, said.number).where(said.pending == false(), said.removed == false(), ~indexed)
+        return list(self._connection.scalars(query))
 
     def save_meanings(self, meanings: Mapping[str, tuple[bytes, bytes]]) -> None:
         self._upsert(

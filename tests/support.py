@@ -1,12 +1,16 @@
 """What many tests share: chats written briefly, the real service on loopback, and the command line."""
 
+import contextlib
 import json
+import os
 import re
+import subprocess
 import sys
 import threading
 import time
 from datetime import datetime, timedelta
 from pathlib import Path
+from subprocess import PIPE
 
 import httpx2
 import pytest
@@ -80,6 +84,7 @@ class Service:
         ready = threading.Event()
         self.core = Core(Settings.from_environment())
         self._server = Server(self.core, port=0, on_ready=lambda _: ready.set())
+        self.app = self._server.config.app
         self._thread = threading.Thread(target=self._server.serve_until_stopped)
         self._thread.start()
         assert ready.wait(600)
@@ -94,3 +99,31 @@ class Service:
         self._server.should_exit = True
         self._thread.join()
         self.core.close()
+
+
+def stored_text(home):
+    """Every byte in the data folder, in lower case."""
+    return b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()).decode(errors="replace").casefold()
+
+
+def make_key(name, **roles):
+    """Roles are given as `write="team"`. Gives the secret."""
+    flags = [part for role, space in roles.items() for part in (f"--{role}", space)]
+    return run_json("keys", "create", name, *flags)["secret"]
+
+
+def bearing(key):
+    return {"authorization": f"Bearer {key}"}
+
+
+@contextlib.contextmanager
+def served(*arguments, **environment):
+    """`whythread serve` as a process of its own, and a client for it."""
+    command = [WHYTHREAD, "serve", "--port", "0", "--json", *arguments]
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True, env=os.environ | environment) as process:
+        try:
+            url = json.loads(process.stdout.readline())["url"]
+            with httpx2.Client(base_url=f"{url}/v1/spaces/default", trust_env=False, timeout=120) as client:
+                yield process, client
+        finally:
+            process.kill()

@@ -13,12 +13,14 @@ from whythread.threads.scope import Scope
 
 
 def open_thread(scope: Scope, new: NewThread) -> views.Thread:
+    new = scope.masked(new)
     with scope.editing("open a thread") as draft:
         thread = thread_titled(draft, new.title)
     return thread_view(draft, thread)
 
 
 def edit_thread(scope: Scope, name: str, wanted: ThreadEdit) -> views.Thread:
+    wanted = scope.masked(wanted)
     verb = "rename" if wanted.title else "close" if wanted.status == "closed" else "open"
     with scope.editing(f"{verb} a thread") as draft:
         thread = _as_read(draft, name, wanted.version)
@@ -40,6 +42,7 @@ def merge(scope: Scope, name: str, wanted: Merge) -> views.Thread:
 
 def split(scope: Scope, name: str, wanted: Split) -> views.Thread:
     """Gives the thread that the events moved to."""
+    wanted = scope.masked(wanted)
     with scope.editing("split a thread") as draft:
         thread = _as_read(draft, name, wanted.version)
         events = [browse.find_event(draft, id_) for id_ in wanted.events]

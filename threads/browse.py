@@ -65,9 +65,9 @@ def event(scope: Scope, id_: str) -> views.Event:
 
 
 def messages(scope: Scope, conversation: str, paging: Paging) -> views.Page[views.Message]:
-    start = numbered_cursor(paging) or 0
+    start, stored_as = numbered_cursor(paging) or 0, scope.masked(conversation, "conversation")
     with scope.reading() as transaction:
-        found = transaction.messages.stretch(conversation, start, start + paging.limit + 1)
+        found = transaction.messages.stretch(stored_as, start, start + paging.limit + 1)
     if not found and not start:
         raise NotFound(f"there is no conversation {conversation!r}")
     items = [views.Message.model_validate(message) for message in found[: paging.limit]]

@@ -1,12 +1,13 @@
 """Applies events that were written in files, such as ADRs or our own Markdown, as changes to a space."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from whythread.storage.records import EventRecord, Evidence, RejectedOption
 from whythread.threads import browse, editing, graph, standing
+from whythread.threads.forgetting.tombstones import Tombstones
 from whythread.threads.ledger import Draft, Ledger
 from whythread.threads.meanings import digest
 from whythread.threads.requests import NewEvent
@@ -58,6 +59,10 @@ class Applied:
 
 
 def apply(scope: Scope, documents: Sequence[Written]) -> Applied:
+    with scope.reading() as transaction:
+        tombstones = Tombstones.of(transaction)
+        buried = tombstones.buried_events(transaction, (one.id for document in documents for one in document.events))
+    documents = [replace(one, events=[event for event in one.events if event.id not in buried]) for one in documents]
     with scope.editing(f"apply {len(documents)} file{'s' * (len(documents) > 1)}") as draft:
         return apply_to(draft, documents)
 

@@ -19,7 +19,7 @@ _TOLD = ("kind", "statement", "choice", "rationale", "rejected", "revisit_if", "
 
 def record(scope: Scope, new: NewEvent) -> views.Event:
     """With neither topic nor thread, the event joins the thread that it fits, or starts one."""
-    now = datetime.now(UTC)
+    new, now = scope.masked(new), datetime.now(UTC)
     fields = (_inferred(scope, new.statement) if new.infer else {}) | _given(new)
     event = EventRecord(
         **{"kind": new.kind, "happened_at": now, **fields},
@@ -41,6 +41,7 @@ def record(scope: Scope, new: NewEvent) -> views.Event:
 
 
 def edit(scope: Scope, id_: str, wanted: EventEdit) -> views.Event:
+    wanted = scope.masked(wanted)
     with scope.editing(_edit_action(wanted)) as draft:
         event = browse.find_event(draft, id_)
         require_version(event, wanted.version)

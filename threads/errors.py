@@ -1,5 +1,6 @@
 """What can go wrong, in words fit to show the caller."""
 
+import traceback
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -20,8 +21,30 @@ class Conflict(WhythreadError):
     """What was read has moved on since, and nothing was changed."""
 
 
+class Denied(WhythreadError):
+    """The key does not allow it."""
+
+
+class Unidentified(Denied):
+    """A key is needed, and none that is good was given."""
+
+
 class Unavailable(WhythreadError):
     """Something that the work needs cannot be had for now. What was already stored is safe."""
+
+
+class Busy(Unavailable):
+    """Too much has been asked. Nothing was stored, and the same request will do after `retry_after` seconds."""
+
+    def __init__(self, cause: str, retry_after: int) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+def trace(error: BaseException) -> str:
+    """For the log: an error's type and place. Its own words are left out, since they may quote a message."""
+    frames = traceback.extract_tb(error.__traceback__)[-8:]
+    return f"{type(error).__name__} at " + " < ".join(f"{frame.filename}:{frame.lineno}" for frame in reversed(frames))
 
 
 def describe(faults: Iterable[Mapping[str, Any]]) -> str:

@@ -7,7 +7,7 @@ from whythread.storage.queries import revive
 from whythread.storage.records import ENTITIES, ChangeRecord, Entity, Entry, EventRecord, MessageRecord, ThreadRecord
 from whythread.storage.transaction import Transaction
 from whythread.threads import browse, graph, intake, sightings, views
-from whythread.threads.errors import Conflict, NotFound
+from whythread.threads.errors import Conflict, InvalidInput, NotFound
 from whythread.threads.ledger import Draft, new_id
 from whythread.threads.requests import ChangeFilter
 from whythread.threads.scope import Scope, snapshot
@@ -45,6 +45,13 @@ def revert(scope: Scope, name: str) -> views.Reverted:
         numbers = [int(name)] if browse.is_number(name) else transaction.changes.numbers_in(name)
         if not numbers or not transaction.changes.get(numbers[0]):
             raise NotFound(f"there is no change or batch {name!r}")
+        if (
+            (first := transaction.changes.get(numbers[0]))
+            and len(numbers) == 1
+            and not first.entries
+            and not first.reverts
+        ):
+            raise InvalidInput(f"change {name} ({first.action}) cannot be reverted")
         undone = _undone(transaction, numbers)
         if len(undone) == len(numbers):
             raise Conflict(f"{name} has already been reverted, by change {max(undone.values())}")

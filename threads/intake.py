@@ -9,25 +9,32 @@ from whythread.detectors.windows import AFTER, BEFORE
 from whythread.storage.records import Entry, MessageRecord, ToolCall
 from whythread.storage.transaction import Transaction
 from whythread.storage.vectors import Passage
-from whythread.threads import chats
+from whythread.threads import chats, limits
+from whythread.threads.errors import Busy
+from whythread.threads.forgetting.tombstones import Tombstones
 from whythread.threads.requests import NewMessage
 from whythread.threads.scope import Scope
 from whythread.threads.views import Receipt
 
 CONTENT = ("speaker", "person", "role", "time", "undated", "text", "tool_calls")
+_RETRY_SECONDS = 60
 
 
-def add(scope: Scope, messages: Sequence[NewMessage], *, for_claude: bool = True) -> Receipt:
-    """All or none are stored, and on disk when this returns. A known id with new content is an edit."""
-    return add_and_locate(scope, messages, for_claude=for_claude)[0]
+def require_room(scope: Scope) -> None:
+    """For those who send from afar. An import on this machine reads what it stores, and so paces itself."""
+    with scope.reading() as transaction:
+        if transaction.space.last_message >= limits.BACKLOG and transaction.messages.count_pending() >= limits.BACKLOG:
+            raise Busy(f"the space's backlog is at its limit of {limits.BACKLOG:,} unread messages", _RETRY_SECONDS)
 
 
-def add_and_locate(
-    scope: Scope, messages: Sequence[NewMessage], *, for_claude: bool = True
-) -> tuple[Receipt, set[str]]:
-    """Gives also the conversations that the messages are in."""
+def add(scope: Scope, sent: Sequence[NewMessage], *, for_claude: bool = True) -> tuple[Receipt, set[str]]:
+    """All or none are stored, and on disk when this returns. Gives also the conversations that they are in.
+
+    A known id with new content is an edit. What the space has forgotten is not stored, and counts as a duplicate.
+    """
     claude = "due" if for_claude and scope.core.settings.with_claude else None
     with scope.writing() as transaction:
+        messages = Tombstones.of(transaction).admitted(transaction, sent)
         places = chats.places(transaction, messages)
         messages = [
             message.model_copy(update=place) if place else message
@@ -56,9 +63,7 @@ def add_and_locate(
                 transaction, f"add {len(changed)} message{'s' * (len(changed) > 1)}", rewrite(transaction, changed)
             )
     scope.core.arrivals.set()
-    return Receipt(accepted=accepted, duplicates=len(messages) - accepted), {
-        message.conversation for message in messages
-    }
+    return Receipt(accepted=accepted, duplicates=len(sent) - accepted), {message.conversation for message in messages}
 
 
 def rewrite(transaction: Transaction, changed: Sequence[tuple[MessageRecord | None, MessageRecord]]) -> list[Entry]:

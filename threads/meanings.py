@@ -9,7 +9,7 @@ from whythread.detectors.encoder import Floats
 from whythread.detectors.encoder_files import ENCODER_ID
 from whythread.detectors.findings import Gist
 from whythread.detectors.meaning import Meaning, unpack_vector
-from whythread.detectors.profile import Profile, profiles
+from whythread.detectors.profile import Profile, profiles, texts_of
 from whythread.storage.records import EventRecord
 from whythread.threads.gists import gist_of
 from whythread.threads.ledger import Ledger
@@ -61,6 +61,12 @@ def vectors_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Float
     for start in range(0, len(missing), _ENCODED_AT_ONCE):
         known |= {m.text: m.vector for m in meanings_of(scope, ledger, missing[start : start + _ENCODED_AT_ONCE])}
     return [known[text] for text in texts]
+
+
+def keys_in_use(ledger: Ledger) -> set[str]:
+    """Those under which the meanings of its events are stored."""
+    gists = (gist_of(event, ledger.threads.get(event.thread)) for event in ledger.events.values())
+    return {_key(text) for gist in gists for text in texts_of(gist)}
 
 
 def _encoded(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning]:

@@ -15,7 +15,7 @@ def event_view(ledger: Ledger, event: EventRecord, as_of: datetime | None = None
         "superseded_by": [other.id for other in later],
         "supersedes": [other.id for other in standing.predecessors(ledger, event)],
         "rejected": standing.rejected_by(ledger, event),
-        "evidence": [*event.evidence, *(sighting.evidence[0] for sighting in retold)],
+        "evidence": list(dict.fromkeys((*event.evidence, *(sighting.evidence[0] for sighting in retold)))),
     }
     for link in ("depends_on", "outcome_of", "relates_to"):
         if targets := getattr(event, link):

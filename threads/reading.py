@@ -20,7 +20,7 @@ from whythread.storage.records import MessageRecord
 from whythread.storage.transaction import Transaction
 from whythread.storage.vectors import Passage
 from whythread.threads import recurrence, sightings
-from whythread.threads.errors import Unavailable, WhythreadError
+from whythread.threads.errors import Unavailable, WhythreadError, trace
 from whythread.threads.ledger import Draft, Ledger
 from whythread.threads.scope import Scope, is_current
 
@@ -71,11 +71,6 @@ def catch_up_if_possible(scope: Scope) -> None:
 def backlog(scope: Scope) -> int:
     with scope.reading() as transaction:
         return transaction.messages.count_pending()
-
-
-def set_aside(scope: Scope) -> int:
-    with scope.reading() as transaction:
-        return len(transaction.messages.set_aside())
 
 
 def read_next(scope: Scope, conversations: Collection[str] | None = None, *, wait: bool = True) -> bool:
@@ -131,7 +126,7 @@ def _save(scope: Scope, stretch: Stretch, report: Report) -> None:
     while True:
         draft = Draft(scope.ledger())
         outdated = _outdated(scope, draft, stretch)
-        ours = [message for message in stretch.own if message.claude != "read" or message.number in outdated]
+        ours = [m for m in stretch.own if not m.sealed and (m.claude != "read" or m.number in outdated)]
         findings = [finding for finding in report.findings if stretch.messages[finding.turn] in ours]
         sightings.reconcile(scope, draft, ours, sightings.bind(findings, stretch.messages, "local"))
         recurrence.follow(scope, draft, stretch.own, [(stretch.messages[r.turn], r) for r in report.remarks])
@@ -195,7 +190,7 @@ def _isolate(scope: Scope, stretch: Stretch, error: Exception) -> None:
         raise error
     # Where none breaks it alone, the newest is the likeliest cause.
     numbers = [m.number for m in suspects if _breaks(scope, m)] or [max(message.number for message in suspects)]
-    log.error("messages %s of space %s were set aside", numbers, scope.space, exc_info=error)
+    log.error("messages %s of space %s were set aside: %s", numbers, scope.space, trace(error))
     with scope.writing() as transaction:
         transaction.messages.mark(numbers, fault=type(error).__name__)
 

@@ -20,7 +20,7 @@ from whythread.detectors.secrets import MASK, mask, names_a_secret
 from whythread.threads import limits
 from whythread.threads.context import without_context
 from whythread.threads.errors import InvalidInput, describe
-from whythread.threads.views import SuggestionKind
+from whythread.threads.views import KeyRole, OnLeave, SuggestionKind
 
 R = TypeVar("R", bound=BaseModel)
 
@@ -88,6 +88,7 @@ Said = Annotated[
     str, StringConstraints(max_length=limits.MESSAGE_CHARS), _STORABLE, AfterValidator(without_context), _MASKED
 ]
 Query = Annotated[str, _STORABLE]
+SpaceName = Annotated[str, AfterValidator(space_name)]
 Ids = Annotated[list[Id], Field(max_length=limits.LIST_ITEMS)]
 Names = Annotated[list[Name], Field(max_length=limits.LIST_ITEMS)]
 # A date alone means the end of that day: what was decided on it counts.
@@ -234,6 +235,12 @@ class Question(AsOf):
     exclude: list[Id] = Field([], description="Events to leave out of the context, because the model has seen them.")
 
 
+class JointQuestion(Question):
+    spaces: Annotated[list[SpaceName], Field(min_length=1, max_length=limits.SPACES_PER_RECALL)] | None = Field(
+        None, description="By default, all that the key can see."
+    )
+
+
 class Proposal(Request):
     text: Query
     judge: bool = Field(False, description="Have Claude judge the shortlist. It must be on.")
@@ -265,3 +272,38 @@ class PreferencesEdit(Request):
     leave_alone: Names = Field([], description="Threads, words, or kinds of suggestion for the dream to keep off.")
     dream_after_messages: int | None = Field(None, ge=1, le=10**9)
     dream_after_task: bool = False
+    keep_messages_days: int | None = Field(
+        None, ge=1, le=36_500, description="The age at which a dream forgets messages that nothing quotes."
+    )
+    on_leave: OnLeave = Field("keep", description="What a bot does when a member leaves its group.")
+
+
+class Forget(Request):
+    """Name one thing: a person, a conversation, a message with its conversation, a thread, or the space."""
+
+    person: Name | None = Field(None, description="A speaker's name, or their id at the source.")
+    aliases: Names = Field([], description="The person's other names and handles.")
+    conversation: Id | None = None
+    message: Id | None = None
+    thread: Id | None = None
+    space: Id | None = Field(None, description="The space's own name, to destroy all of it.")
+    preview: bool = Field(False, description="Say what would go, and change nothing.")
+
+    @model_validator(mode="after")
+    def _one_thing(self) -> Self:
+        if self.message and not self.conversation:
+            raise ValueError("a message is named with its conversation")
+        if sum(map(bool, (self.person, self.conversation, self.thread, self.space))) != 1:
+            raise ValueError("name one thing to forget: a person, conversation, message, thread or space")
+        if self.aliases and not self.person:
+            raise ValueError("aliases are a person's")
+        return self
+
+
+class Readmit(Request):
+    person: Name
+
+
+class NewKey(Request):
+    name: Name
+    roles: Annotated[dict[SpaceName, KeyRole], Field(min_length=1)]

@@ -6,18 +6,22 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from whythread.storage.database import StoreError
 from whythread.storage.records import ChangeRecord, Entity, Entry
-from whythread.storage.store import Store
+from whythread.storage.store import Store, Totals
 from whythread.storage.transaction import Transaction
 from whythread.threads.errors import Unavailable
+from whythread.threads.forgetting.tombstones import Tombstones
 from whythread.threads.index import EventIndex, PassageIndex
 from whythread.threads.ledger import Draft, Ledger
 from whythread.threads.models import Models, load_models
 from whythread.threads.requests import space_name
 from whythread.threads.settings import Settings
 from whythread.threads.upkeep import keep_up
+
+T = TypeVar("T")
 
 _SPACES_REMEMBERED = 256
 
@@ -41,12 +45,16 @@ class Core:
         self._spaces: OrderedDict[str, Remembered] = OrderedDict()
         self._lock = threading.Lock()
 
-    def scope(self, space: str, *, who: str, source: str) -> "Scope":
-        return Scope(self, space_name(space), who, source)
+    def scope(self, space: str, *, who: str, source: str, key: str | None = None) -> "Scope":
+        return Scope(self, space_name(space), who, source, key=key)
 
     def spaces(self, *, pending: bool = False) -> list[str]:
         with explained():
             return self.store.spaces(pending=pending)
+
+    def totals(self) -> Totals:
+        with explained():
+            return self.store.totals()
 
     def remembered(self, space: str, epoch: str) -> Remembered:
         with self._lock:
@@ -57,7 +65,7 @@ class Core:
             return self._spaces[space]
 
     def close(self) -> None:
-        self.store.database.close()
+        self.store.close()
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,8 @@ class Scope:
     source: str
     # Changes that share a batch, such as an import's, are reverted together.
     batch: str | None = None
+    # The id of the key that the actor came in with.
+    key: str | None = None
 
     @property
     def models(self) -> Models:
@@ -102,6 +112,11 @@ class Scope:
             known = remembered.ledger = known.advanced(transaction.entities.since(known.revision), space.revision)
         return known
 
+    def masked(self, value: T, field: str = "") -> T:
+        """Without the names that the space has forgotten. Saving masks them too, but a request is used before that."""
+        with self.reading() as transaction:
+            return Tombstones.of(transaction).masked(value, field)
+
     @contextlib.contextmanager
     def editing(self, action: str) -> Iterator[Draft]:
         """A draft of the latest state, saved as one change when the block ends. No model may run inside."""
@@ -120,6 +135,9 @@ class Scope:
         reverts: int | None = None,
     ) -> ChangeRecord | None:
         """Write a draft, and enter it in the history with the entries in `also`. No difference, no change."""
+        tombstones = Tombstones.of(transaction)
+        for _, after in draft.differences(Entity) if tombstones.of_people else ():
+            draft.put(tombstones.masked(after))
         keep_up(draft)
         differences = draft.differences(Entity)
         if differences:
@@ -135,12 +153,13 @@ class Scope:
             number=transaction.advance("last_change"),
             at=datetime.now(UTC),
             who=self.who,
+            key=self.key,
             source=self.source,
             action=action,
             batch=self.batch,
             reverts=reverts,
-            entries=tuple(entries),
         )
+        change = Tombstones.of(transaction).masked(change).but(entries=tuple(entries))
         transaction.changes.save(change)
         return change
 

@@ -21,6 +21,7 @@ class Settings(BaseModel):
     cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("whythread"))
     encoder_dir: Folder | None = None
     dream_at: time | Literal["never"] = time(3)
+    log_level: Literal["info", "warning", "error"] = "warning"
     detector: Literal["local", "claude"] = "local"
     claude_model: str = "claude-sonnet-5-6"
     claude_base_url: str | None = None

@@ -9,10 +9,10 @@ from whythread.threads.context import record_line, wrap
 _PASSAGES = 4
 
 
-def recalled(recall: views.Recall) -> str:
+def recalled(recall: views.Recall | views.JointRecall) -> str:
     if recall.answered:
         return recall.context
-    said = (f"{m.time.date()} {m.speaker}: {shorten(m.text, 300)}" for m in recall.passages[:_PASSAGES])
+    said = map(_passage, recall.passages[:_PASSAGES])
     parts = {"Records that may be related": recall.context, "The nearest passages": wrap(said)}
     return "\n".join(
         ["No recorded decision answers this.", *(f"{title}:\n{body}" for title, body in parts.items() if body)]
@@ -48,6 +48,11 @@ def timeline(thread: views.Timeline) -> str:
     ]
     newest = list(_within(reversed(lines), limits.CONTEXT_CHARS))
     return wrap([f"Topic: {thread.title} ({thread.status})", *held, *reversed(newest)])
+
+
+def _passage(message: views.Message) -> str:
+    space = f" (space: {message.space})" if isinstance(message, views.MessageInSpace) else ""
+    return f"{message.time.date()} {message.speaker}{space}: {shorten(message.text, 300)}"
 
 
 def _within(lines: Iterable[str], max_chars: int) -> Iterator[str]:

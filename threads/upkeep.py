@@ -1,5 +1,7 @@
 """What must follow from any change to events, in the same change."""
 
+from collections.abc import Iterable
+
 from whythread.detectors import wording
 from whythread.storage.records import EventRecord
 from whythread.threads.gists import gist_of
@@ -19,6 +21,12 @@ def keep_up(draft: Draft) -> None:
         _refit(draft, thread)
 
 
+def title_for(events: Iterable[EventRecord]) -> str:
+    ranked = sorted(events, key=lambda event: event.kind not in ("decision", "rejection"))
+    ranked = [event for event in ranked if event.origin in ("claude", "assistant") and event.subject] or ranked
+    return wording.title([gist_of(event) for event in ranked[:_EVENTS_TITLED_FROM]])
+
+
 def _matters(before: EventRecord | None, after: EventRecord) -> bool:
     names = (*_SUMMED_UP, "subject", "retracted", "removed")
     return not before or any(getattr(before, name) != getattr(after, name) for name in names)
@@ -29,8 +37,7 @@ def _refit(draft: Draft, id_: str) -> None:
     thread = draft.threads.get(id_)
     if not thread or thread.named:
         return
-    if events := sorted(draft.events_of(id_), key=lambda event: event.kind not in ("decision", "rejection")):
-        events = [event for event in events if event.origin in ("claude", "assistant") and event.subject] or events
-        draft.put(thread.but(title=wording.title([gist_of(event) for event in events[:_EVENTS_TITLED_FROM]])))
+    if events := draft.events_of(id_):
+        draft.put(thread.but(title=title_for(events)))
     elif not thread.state and not draft.all_events_of(id_):
         draft.remove(thread)

@@ -26,6 +26,8 @@ SuggestionKind = Literal[
     "reoffered",
     "lesson",
 ]
+KeyRole = Literal["read", "write", "review", "admin"]
+OnLeave = Literal["keep", "ask", "forget"]
 Period = Literal["day", "week", "month", "year"]
 
 
@@ -127,6 +129,24 @@ class Recall(View):
     answered: bool
     events: list[Event]
     passages: list[Message]
+    context: str
+    in_context: list[str]
+
+
+class EventInSpace(Event):
+    space: str
+
+
+class MessageInSpace(Message):
+    space: str
+
+
+class JointRecall(View):
+    """A recall over several spaces."""
+
+    answered: bool
+    events: list[EventInSpace]
+    passages: list[MessageInSpace]
     context: str
     in_context: list[str]
 
@@ -248,6 +268,7 @@ class Change(View):
     id: str
     at: datetime
     who: str
+    key: str | None
     source: str
     action: str
     batch: str | None
@@ -324,6 +345,49 @@ class Preferences(View):
     leave_alone: list[str] = []
     dream_after_messages: int | None = None
     dream_after_task: bool = False
+    keep_messages_days: int | None = None
+    on_leave: OnLeave = "keep"
+
+
+class Forgotten(View):
+    """What was destroyed, or in a `preview` would be. Only a preview gives any of its words."""
+
+    preview: bool
+    messages: int
+    events: int
+    threads: int
+    # Those that stay, less a name or some of their words.
+    messages_changed: int
+    events_changed: int
+    speakers: list[str] = []
+    statements: list[str] = []
+    notes: list[str] = []
+
+
+class Key(View):
+    """`roles` are by space, where `*` stands for every other."""
+
+    id: str
+    name: str
+    roles: dict[str, KeyRole]
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+class CreatedKey(Key):
+    secret: str
+
+
+class Examination(View):
+    subject: str
+    healthy: bool
+    text: str
+
+
+class Copied(View):
+    spaces: int
+    messages: int
+    events: int
 
 
 class Health(View):

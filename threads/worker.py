@@ -10,9 +10,9 @@ from typing import Literal
 from whythread.threads import reading, views
 from whythread.threads.claude import spending, work
 from whythread.threads.dreaming.schedule import dream_if_due
-from whythread.threads.errors import Unavailable
+from whythread.threads.errors import Unavailable, trace
 from whythread.threads.models import load_models
-from whythread.threads.scope import Core, Scope
+from whythread.threads.scope import Core, Scope, explained
 
 log = logging.getLogger(__name__)
 
@@ -54,17 +54,15 @@ class Worker:
         return list(self._problems.values())
 
     def health(self) -> views.Health:
-        backlog = sum(reading.backlog(self._scope(space)) for space in self._core.spaces(pending=True))
-        problems = self.problems
-        settings = self._core.settings
-        if aside := sum(reading.set_aside(self._scope(space)) for space in self._core.spaces()):
-            problems.append(f"{aside} messages broke the detector, and were set aside unread; the log names them")
+        totals, problems, settings = self._core.totals(), self.problems, self._core.settings
+        if totals.set_aside:
+            problems.append(f"{totals.set_aside} messages broke the detector, and were set aside; the log names them")
         if settings.with_claude:
             problems += dict.fromkeys(
                 filter(None, (spending.progress(self._scope(s)).problem for s in self._core.spaces()))
             )
         status: Literal["ok", "degraded"] = "degraded" if problems else "ok"
-        return views.Health(status=status, detector=settings.detector, backlog=backlog, problems=problems)
+        return views.Health(status=status, detector=settings.detector, backlog=totals.pending, problems=problems)
 
     def _repeat(self, name: str, job: Callable[[], None]) -> None:
         while not self._stopping.is_set():
@@ -77,8 +75,8 @@ class Worker:
         except Unavailable as error:
             log.warning("%s waits: %s", name, error)
             self._problems[name] = str(error)
-        except Exception as error:
-            log.exception("%s failed", name)
+        except Exception as error:  # noqa: BLE001
+            log.error("%s failed: %s", name, trace(error))
             self._problems[name] = f"{name} failed with {type(error).__name__}; see the log"
         else:
             self._problems.pop(name, None)
@@ -109,6 +107,8 @@ class Worker:
         for space in self._core.spaces():
             if not self._stopping.is_set():
                 dream_if_due(self._scope(space), datetime.now().astimezone())
+        with explained():
+            self._core.store.sweep()
         self._stopping.wait(_NIGHT_POLL_SECONDS)
 
     def _scope(self, space: str) -> Scope:

@@ -1,16 +1,30 @@
 """What a bot does, on any platform. Whatever it says is said once, however often a message is delivered."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import partial
 from typing import Protocol
 
 from whythread.detectors.prose import shorten
 from whythread.storage.records import EventRecord
-from whythread.threads import browse, check, editing, history, intake, reading, recall, requests, standing, views
+from whythread.threads import (
+    browse,
+    check,
+    editing,
+    history,
+    intake,
+    preferences,
+    reading,
+    recall,
+    requests,
+    standing,
+    views,
+)
 from whythread.threads.errors import InvalidInput, Unavailable
+from whythread.threads.forgetting import forget
+from whythread.threads.meanings import digest
 from whythread.threads.scope import Core, Scope
 
 log = logging.getLogger(__name__)
@@ -20,11 +34,13 @@ COMMANDS = {
     "threads": "List the topics and what holds",
     "decide": "Record a decision",
     "undo": "Take back the last decision recorded here",
+    "forgetme": "Erase what you have said, and your name",
+    "forget": "For an admin: erase a member who has left",
 }
 GREETING = (
     "Hello. I store this chat's messages to keep a record of its decisions: what was chosen, why, and what was "
     "turned down. I mark each one with a reaction, and speak up only when something that was ruled out comes up again. "
-    "Ask me with /why or /threads, and correct me with /decide or /undo."
+    "Ask me with /why or /threads, and correct me with /decide or /undo. /forgetme erases you from the record."
 )
 _THREADS_LISTED = 15
 
@@ -35,6 +51,16 @@ class Platform(Protocol):
     def say(self, text: str) -> None: ...
 
     def react(self, message: str) -> None: ...
+
+    def is_admin(self, member: str) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Member:
+    """`id` is the one that their messages have as `person`."""
+
+    id: str
+    names: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -56,7 +82,7 @@ class Room:
         """Quick, and on disk when it returns: only then may the platform be told that we have the message."""
         if self._is_done(f"deleted {self.chat} {message.id}"):
             return set()
-        return intake.add_and_locate(self.scope, [message])[1]
+        return intake.add(self.scope, [message])[1]
 
     def respond(self, message: requests.ChatMessage, conversations: set[str]) -> None:
         self.greet()
@@ -77,7 +103,7 @@ class Room:
     def catch_up(self) -> None:
         reading.catch_up_if_possible(self.scope)
 
-    def command(self, name: str, text: str, id_: str) -> None:
+    def command(self, name: str, text: str, id_: str, sender: Member | None) -> None:
         """`id_` tells one use of a command from a second delivery of it."""
         answers: dict[str, Callable[[], str]] = {
             "why": lambda: self._why(text) if text else "Ask a question, such as: /why don't we use MongoDB?",
@@ -86,6 +112,8 @@ class Room:
                 self._decide(text) if text else "Say what, such as: /decide Postgres, not MongoDB, for the joins"
             ),
             "undo": lambda: self._undo(id_),
+            "forgetme": lambda: self._forget(sender, "/forgetme", text),
+            "forget": lambda: self._forget_another(sender, text),
         }
 
         def answer() -> None:
@@ -95,6 +123,40 @@ class Room:
                 self.platform.say(f"That did not work: {error}")
 
         self._once(f"answered {self.chat} {id_}", answer)
+
+    def note_leaving(self, member: Member, day: date) -> None:
+        """As the space prefers. A platform may report one leaving in two ways, so it counts once a day."""
+        wish = preferences.of(self.scope.ledger()).on_leave
+        if wish == "keep" or not forget.forget_member(self.scope, member.id, member.names, preview=True).messages:
+            return
+        if wish == "forget":
+            forget.forget_member(self.scope, member.id, member.names)
+            self.platform.say("A member has left. As this chat has chosen, I have erased them from the record.")
+        else:
+            asking = f"A member has left. An admin can erase them from the record with: /forget {member.id}"
+            told = "\n".join([*(_quoted(name) for name in member.names[:1]), asking])
+            self._once(f"asked {self.chat} {digest(member.id, day)}", partial(self.platform.say, told))
+
+    def _forget(self, member: Member | None, command: str, answer: str) -> str:
+        """It says no name and quotes nothing: the chat is the last place for that."""
+        if member is None:
+            return "I cannot tell who is asking, as when an admin writes in the group's name."
+        gone = forget.forget_member(self.scope, member.id, member.names, preview=answer.casefold() != "confirm")
+        counts = f"messages: {gone.messages}; decisions made alone: {gone.events}"
+        if gone.preview:
+            return (
+                f"This erases for good ({counts}), masks the name in what others say, and stores nothing more from "
+                f"that person. The group's decisions stay. To go ahead, send: {command} confirm"
+            )
+        return " ".join([f"Erased ({counts}).", *(gone.notes if gone.messages else ())])
+
+    def _forget_another(self, sender: Member | None, text: str) -> str:
+        id_, _, answer = text.partition(" ")
+        if sender is None or not self.platform.is_admin(sender.id):
+            return "Only an admin can erase somebody else. To erase yourself, send /forgetme."
+        if not id_.isalnum() or not forget.forget_member(self.scope, id_, (), preview=True).messages:
+            return "Give the id that I named when they left. I hold no messages under that one."
+        return self._forget(Member(id_), f"/forget {id_}", answer.strip())
 
     def _warn(self, message: requests.ChatMessage) -> None:
         """Before the message is read: a proposal that is taken for a decision would clear its own conflict."""

@@ -4,6 +4,7 @@ import logging
 import queue
 import threading
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,7 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
 from whythread.api import slack_messages
-from whythread.api.bots.core import Room
+from whythread.api.bots.core import Member, Room
 from whythread.threads import chats
 from whythread.threads.errors import Unavailable
 from whythread.threads.scope import Core
@@ -76,6 +77,10 @@ class SlackBot:
             log.warning("an answer was not given: %s", error)
 
     def _event(self, event: Json) -> Work | None:
+        if event.get("type") == "member_left_channel":
+            return partial(self._left_channel, event["channel"], event["user"])
+        if event.get("type") == "user_change":
+            return partial(self._left_workspace, event["user"]) if event["user"].get("deleted") else None
         said = event.get("message", event)
         kind, channel = event.get("channel_type"), event.get("channel", "")
         room = self._room(channel, said.get("user"), said.get("thread_ts"), is_public=kind in ("channel", "C"))
@@ -94,20 +99,44 @@ class SlackBot:
 
     def _command(self, payload: Json) -> Work:
         def answer() -> None:
-            channel = payload["channel_id"]
-            try:
-                about = self._web.conversations_info(channel=channel)["channel"]
-            except SlackApiError:
-                about = {"is_private": True}
-            is_public = not (about.get("is_private") or about.get("is_im"))
-            if room := self._room(channel, payload["user_id"], None, is_public=is_public):
+            channel, user = payload["channel_id"], payload["user_id"]
+            if room := self._room(channel, user, None, is_public=self._is_public(channel)):
                 room.command(
                     payload["command"].lstrip("/"),
                     slack_messages.plain(payload.get("text", ""), self._name).strip(),
                     payload["trigger_id"],
+                    self._member(user),
                 )
 
         return answer
+
+    def _left_channel(self, channel: str, user: str) -> None:
+        """The public channels share a space, so to leave one of them is not to leave the group."""
+        if not self._is_public(channel) and (room := self._room(channel, None, None, is_public=False)):
+            room.note_leaving(self._member(user), datetime.now(UTC).date())
+
+    def _left_workspace(self, user: Json) -> None:
+        """The event names no channel, so we speak in the general one, or else the first that we are in."""
+        try:
+            joined = self._web.users_conversations(types="public_channel", exclude_archived=True)["channels"]
+        except SlackApiError as error:
+            raise Unavailable(f"Slack refused to list our channels: {error.response['error']}") from None
+        for channel in sorted(joined, key=lambda channel: not channel.get("is_general"))[:1]:
+            if room := self._room(channel["id"], None, None, is_public=True):
+                room.note_leaving(Member(user["id"], slack_messages.names_of(user)), datetime.now(UTC).date())
+
+    def _is_public(self, channel: str) -> bool:
+        try:
+            about = self._web.conversations_info(channel=channel)["channel"]
+        except SlackApiError:
+            return False
+        return not (about.get("is_private") or about.get("is_im"))
+
+    def _member(self, user: str) -> Member:
+        try:
+            return Member(user, slack_messages.names_of(self._web.users_info(user=user)["user"]))
+        except SlackApiError:
+            return Member(user)
 
     def _room(self, channel: str, user: str | None, thread: str | None, *, is_public: bool) -> Room | None:
         if not channel or not (is_public or self._private):
@@ -145,6 +174,12 @@ class _Channel:
 
     def react(self, message: str) -> None:
         self._try(lambda: self._web.reactions_add(channel=self._channel, timestamp=message, name="writing_hand"))
+
+    def is_admin(self, member: str) -> bool:
+        try:
+            return bool(self._web.users_info(user=member)["user"].get("is_admin"))
+        except SlackApiError:
+            return False
 
     def _try(self, request: Callable[[], object]) -> None:
         try:

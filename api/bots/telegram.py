@@ -4,8 +4,8 @@ import asyncio
 import logging
 import re
 import threading
-from collections.abc import Callable, Coroutine
-from datetime import timedelta
+from collections.abc import Callable, Coroutine, Iterator
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,7 +20,7 @@ from telegram.error import (
     RetryAfter,
 )
 
-from whythread.api.bots.core import COMMANDS, Room
+from whythread.api.bots.core import COMMANDS, Member, Room
 from whythread.threads import chats
 from whythread.threads.errors import Unavailable
 from whythread.threads.requests import ChatMessage
@@ -31,7 +31,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _POLL_SECONDS, _PAUSE_SECONDS, _MESSAGE_CHARS = 25, 3, 2000
-_UPDATES = ("message", "edited_message", "my_chat_member")
+_UPDATES = ("message", "edited_message", "my_chat_member", "chat_member")
 # Telegram turns these into a mention or a command even in plain text.
 _LIVE = re.compile(r"(?<!\w)([@/])(?=\w)")
 
@@ -98,6 +98,15 @@ class _Chat:
         if message.isdigit():
             self._try(lambda: self._line.bot.set_message_reaction(self._chat, int(message), "✍"))
 
+    def is_admin(self, member: str) -> bool:
+        try:
+            found = self._line.call(
+                lambda: self._line.bot.get_chat_member(self._chat, int(member.removeprefix("user")))
+            )
+        except (BadRequest, Forbidden):
+            return False
+        return found.status in ("creator", "administrator")
+
     def _try(self, request: Callable[[], Coroutine[Any, Any, object]]) -> None:
         try:
             self._line.call(request)
@@ -133,6 +142,8 @@ def _handle(core: Core, line: _Line, update: telegram.Update) -> None:
     room = Room.of(core, space, space, user.full_name if user else "Someone", _Chat(line, chat.id, topic))
     if update.my_chat_member and update.my_chat_member.new_chat_member.status in ("member", "administrator"):
         room.greet()
+    for leaver, at in _leavers(update):
+        room.note_leaving(_member(leaver), at.date())
     text = said and (said.text or said.caption)
     if not said or not text:
         return
@@ -143,17 +154,30 @@ def _handle(core: Core, line: _Line, update: telegram.Update) -> None:
             else command[1] in (*COMMANDS, "start", "help")
         )
         if is_ours:
-            room.command(command[1], (command[3] or "").strip(), str(said.id))
+            sender = _member(user) if user and not said.sender_chat else None
+            room.command(command[1], (command[3] or "").strip(), str(said.id), sender)
         return
     message = ChatMessage(
         conversation=space,
         id=str(said.id),
         speaker=room.scope.who,
-        person=f"user{user.id}" if user else None,
+        person=_member(user).id if user else None,
         time=said.date,
         text=f"Forwarded from someone:\n{text}" if said.forward_origin else _with_asides(said, text),
     )
     room.respond(message, room.store(message))
+
+
+def _member(user: telegram.User) -> Member:
+    return Member(f"user{user.id}", [user.full_name, *([f"@{user.username}"] if user.username else [])])
+
+
+def _leavers(update: telegram.Update) -> Iterator[tuple[telegram.User, datetime]]:
+    """A large group posts no notice of it, and tells only a bot that is an admin."""
+    if update.message and update.message.left_chat_member:
+        yield update.message.left_chat_member, update.message.date
+    if update.chat_member and update.chat_member.new_chat_member.status in ("left", "kicked"):
+        yield update.chat_member.new_chat_member.user, update.chat_member.date
 
 
 def _with_asides(said: telegram.Message, text: str) -> str:

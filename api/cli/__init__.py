@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from whythread.api.cli import asking, changing, claude, connecting, dreaming, running, tracing
+from whythread.api.cli import asking, changing, claude, connecting, dreaming, forgetting, keeping, running, tracing
 from whythread.threads.errors import WhythreadError
 
 
 class _Failure(click.ClickException):
-    # 1 is kept for an answer: `check` has found a conflict.
+    # 1 is kept for an answer: `check` has found a conflict, or `doctor` a fault.
     exit_code = 2
 
 
@@ -38,6 +38,8 @@ for _command in (
     *changing.COMMANDS,
     *dreaming.COMMANDS,
     *running.COMMANDS,
+    *forgetting.COMMANDS,
+    *keeping.COMMANDS,
     *tracing.COMMANDS,
     *connecting.COMMANDS,
     *claude.COMMANDS,

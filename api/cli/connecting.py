@@ -1,7 +1,6 @@
 """The commands that connect an assistant or a chat."""
 
 import contextlib
-import signal
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from whythread.api.cli.running import until_stopped
 from whythread.api.cli.session import Session, detector_option, with_session
 from whythread.threads.errors import Unavailable
 
@@ -25,10 +25,12 @@ project_option = click.option("--project", is_flag=True, help="For this folder a
 def mcp(session: Session, repository: bool) -> None:
     """Serve the MCP tools on standard input and output."""
     from whythread.api.hooks.handling import space_of
+    from whythread.api.mcp.reach import Reach
     from whythread.api.mcp.server import build
+    from whythread.threads.rights import OWNER
 
-    core, usual = session.core, space_of(Path.cwd()) if repository else session.name
-    build(lambda _context, space: core.scope(space or usual, who="assistant", source="mcp")).run("stdio")
+    reach = Reach(session.core, OWNER, "assistant", space_of(Path.cwd()) if repository else session.name)
+    build(lambda _context: reach).run("stdio")
 
 
 @click.group()
@@ -100,14 +102,13 @@ def _running(extra: str, detector: str | None) -> Iterator["Core"]:
     """A bot does the service's background work too, so that it is all that has to run."""
     from whythread.threads.worker import Worker
 
-    core = Session("default", as_json=False, detector=detector).core
-    worker = Worker(core)
-    worker.start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    session = Session("default", as_json=False, detector=detector)
+    worker = Worker(session.core)
     click.echo("Starting the bot (Ctrl-C stops it)", err=True)
     try:
-        with contextlib.suppress(KeyboardInterrupt):
-            yield core
+        with until_stopped(session):
+            worker.start()
+            yield session.core
     except ModuleNotFoundError as error:
         raise Unavailable(
             f"this bot needs {error.name}; install whythread with its extra, as in `pip install '.[{extra}]'`"

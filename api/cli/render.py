@@ -162,8 +162,9 @@ def changes(found: Sequence[views.Change]) -> None:
     table = Table("Id", "When", "Who", "Source", "What", "Batch", box=None, pad_edge=False, header_style="bold")
     for change in found:
         action = change.action + (f" (reverted by {change.reverted_by})" if change.reverted_by else "")
+        who = f"{change.who} (key {change.key})" if change.key else change.who
         when = change.at.astimezone().strftime("%Y-%m-%d %H:%M")
-        table.add_row(*map(text, (change.id, when, change.who, change.source, action, change.batch or "")))
+        table.add_row(*map(text, (change.id, when, who, change.source, action, change.batch or "")))
     say(table if found else "No changes yet.")
 
 

@@ -75,10 +75,10 @@ class Session:
 
     def ask(self, question: Callable[["Space | RemoteSpace"], V]) -> V:
         """A running service has the models loaded, and answers at once. Without one, we load them."""
-        if not self._detector and (url := find_service(data_folder())):
+        if not self._detector and (service := find_service(data_folder())):
             from whythread import Client
 
-            with Client(url) as client, contextlib.suppress(Unavailable, NotFound):
+            with Client(service.url, key=service.key) as client, contextlib.suppress(Unavailable, NotFound):
                 return question(client.space(self.name))
         return question(self.caught_up())
 

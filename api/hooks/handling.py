@@ -24,10 +24,12 @@ class Hook:
         self._event, self._name = event, event["hook_event_name"]
         self._conversation = str(event.get("session_id", "unknown"))
         home = data_folder()
-        self._service = Service(home, space_of(Path(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or ".")))
+        space = space_of(Path(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or "."))
+        self._service = Service(home, space)
         self._state_file = home / "hooks" / f"{_digest(self._conversation, 16)}.json"
         # The events that the model was given, where the transcript's last prompt starts, and whether we complained.
         self._state: Json = {"told": [], "offset": 0, "complained": False} | _read_json(self._state_file)
+        self._state["space"] = space
 
     def run(self) -> Json | None:
         if self._name == "SessionStart":

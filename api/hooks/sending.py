@@ -26,12 +26,12 @@ class Service:
         self._kept = home / "hooks" / "unsent"
 
     def call(self, method: str, path: str, body: Json | None = None, space: str | None = None) -> Any:
-        url = find_service(self._home)
-        if url is None:
+        service = find_service(self._home)
+        if service is None:
             self._start()
             raise ConnectionError("its service was not running, and is starting")
-        connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=5)
-        headers = {"Content-Type": "application/json"}
+        connection = http.client.HTTPConnection(urlsplit(service.url).netloc, timeout=5)
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {service.key}"}
         content = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
         try:
             connection.request(method, f"/v1/spaces/{quote(space or self._space, safe='')}/{path}", content, headers)

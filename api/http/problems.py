@@ -9,12 +9,31 @@ from litestar.exceptions import HTTPException, ValidationException
 from pydantic import BaseModel
 
 from whythread.threads import limits
-from whythread.threads.errors import Conflict, InvalidInput, NotFound, Unavailable, describe
+from whythread.threads.errors import (
+    Busy,
+    Conflict,
+    Denied,
+    InvalidInput,
+    NotFound,
+    Unavailable,
+    Unidentified,
+    describe,
+    trace,
+)
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-STATUSES: dict[type[Exception], int] = {InvalidInput: 400, NotFound: 404, Conflict: 409, Unavailable: 503}
+# The first that fits counts.
+STATUSES: dict[type[Exception], int] = {
+    InvalidInput: 400,
+    Unidentified: 401,
+    Denied: 403,
+    NotFound: 404,
+    Conflict: 409,
+    Busy: 429,
+    Unavailable: 503,
+}
 
 
 class Problem(BaseModel):
@@ -31,7 +50,13 @@ def problem_of(error: Exception) -> Problem:
 
 def respond(_: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
     problem = problem_of(error)
-    return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=getattr(error, "headers", None))
+    return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=headers_for(error))
+
+
+def headers_for(error: Exception) -> dict[str, str]:
+    if isinstance(error, Busy):
+        return {"Retry-After": str(error.retry_after)}
+    return {"WWW-Authenticate": "Bearer"} if isinstance(error, Unidentified) else getattr(error, "headers", None) or {}
 
 
 def _explain(error: Exception) -> tuple[int, str]:
@@ -45,7 +70,7 @@ def _explain(error: Exception) -> tuple[int, str]:
         return 413, f"the body is over the limit of {limits.BODY_BYTES // 2**20} MB; send it in parts"
     if isinstance(error, HTTPException) and error.status_code < 500:
         return error.status_code, error.detail
-    log.error("request failed", exc_info=error)
+    log.error("a request failed: %s", trace(error))
     return 500, "an internal error; the service's log has its place"
 
 

@@ -23,22 +23,24 @@ from whythread.threads import (
 )
 from whythread.threads.claude import rereading, spending, work
 from whythread.threads.dreaming import dream, review, schedule
+from whythread.threads.forgetting import forget
 from whythread.threads.requests import parse
 from whythread.threads.scope import Scope
 
 
-@route("POST", "/messages")
+@route("POST", "/messages", needs="write")
 def add_messages(
     memory: NamedDependency[Scope], data: JSONBody[requests.NewMessages], wait: FromQuery[bool] = False
 ) -> views.Receipt:
     """Store messages, all or none. With `wait`, reply once the local detector has read them."""
-    receipt = intake.add(memory, data.messages)
+    intake.require_room(memory)
+    receipt, conversations = intake.add(memory, data.messages)
     if wait:
-        reading.catch_up(memory, {message.conversation for message in data.messages})
+        reading.catch_up(memory, conversations)
     return receipt
 
 
-@route("GET", "/messages")
+@route("GET", "/messages", needs="read")
 def list_messages(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], conversation: FromQuery[str]
 ) -> views.Page[views.Message]:
@@ -46,31 +48,31 @@ def list_messages(
     return browse.messages(memory, conversation, paging)
 
 
-@route("POST", "/flush")
+@route("POST", "/flush", needs="write")
 def flush(memory: NamedDependency[Scope]) -> views.Reread:
     """Read all that waits now. With Claude on, that is without waiting for conversations to go quiet."""
     return work.flush(memory)
 
 
-@route("GET", "/reread")
+@route("GET", "/reread", needs="read")
 def estimate_reread(memory: NamedDependency[Scope]) -> views.Estimate:
     """What a reread would send to Claude."""
     return rereading.estimate(memory)
 
 
-@route("POST", "/reread")
+@route("POST", "/reread", needs="admin")
 def reread(memory: NamedDependency[Scope], data: JSONBody[requests.RereadRequest | None] = None) -> views.Reread:
     """Have Claude read what only the local detector has. Corrections stay."""
     return work.reread(memory, data.conversations if data else None)
 
 
-@route("GET", "/usage")
+@route("GET", "/usage", needs="read")
 def show_usage(memory: NamedDependency[Scope]) -> views.Usage:
     """Tokens spent by day, what waits for Claude, and why."""
     return spending.usage(memory)
 
 
-@route("GET", "/threads")
+@route("GET", "/threads", needs="read")
 def list_threads(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], status: FromQuery[str | None] = None
 ) -> views.Page[views.Thread]:
@@ -78,13 +80,13 @@ def list_threads(
     return browse.threads(memory, parse(requests.ThreadFilter, {**vars(paging), "status": status}))
 
 
-@route("POST", "/threads", status=201)
+@route("POST", "/threads", needs="write", status=201)
 def open_thread(memory: NamedDependency[Scope], data: JSONBody[requests.NewThread]) -> views.Thread:
     """Open a thread, or give the one that has this title."""
     return arranging.open_thread(memory, data)
 
 
-@route("GET", "/threads/{thread:str}")
+@route("GET", "/threads/{thread:str}", needs="read")
 def show_thread(
     memory: NamedDependency[Scope], thread: FromPath[str], as_of: FromQuery[str | None] = None
 ) -> views.Timeline:
@@ -92,7 +94,7 @@ def show_thread(
     return browse.timeline(memory, thread, parse(requests.AsOf, {"as_of": as_of}).as_of)
 
 
-@route("PATCH", "/threads/{thread:str}")
+@route("PATCH", "/threads/{thread:str}", needs="review")
 def edit_thread(
     memory: NamedDependency[Scope], thread: FromPath[str], data: JSONBody[requests.ThreadEdit]
 ) -> views.Thread:
@@ -100,19 +102,19 @@ def edit_thread(
     return arranging.edit_thread(memory, thread, data)
 
 
-@route("POST", "/threads/{thread:str}/merge")
+@route("POST", "/threads/{thread:str}/merge", needs="review")
 def merge_thread(memory: NamedDependency[Scope], thread: FromPath[str], data: JSONBody[requests.Merge]) -> views.Thread:
     """Move all of a thread's events into another."""
     return arranging.merge(memory, thread, data)
 
 
-@route("POST", "/threads/{thread:str}/split")
+@route("POST", "/threads/{thread:str}/split", needs="review")
 def split_thread(memory: NamedDependency[Scope], thread: FromPath[str], data: JSONBody[requests.Split]) -> views.Thread:
     """Move some of a thread's events to a new one."""
     return arranging.split(memory, thread, data)
 
 
-@route("GET", "/events")
+@route("GET", "/events", needs="read")
 def list_events(
     memory: NamedDependency[Scope],
     paging: NamedDependency[requests.Paging],
@@ -127,31 +129,31 @@ def list_events(
     return browse.events(memory, parse(requests.EventFilter, vars(paging) | filters))
 
 
-@route("POST", "/events", status=201)
+@route("POST", "/events", needs="write", status=201)
 def record_event(memory: NamedDependency[Scope], data: JSONBody[requests.NewEvent]) -> views.Event:
     """Record an event. Only `statement` is required."""
     return editing.record(memory, data)
 
 
-@route("GET", "/events/{event:str}")
+@route("GET", "/events/{event:str}", needs="read")
 def show_event(memory: NamedDependency[Scope], event: FromPath[str]) -> views.Event:
     """One event."""
     return browse.event(memory, event)
 
 
-@route("PATCH", "/events/{event:str}")
+@route("PATCH", "/events/{event:str}", needs="write")
 def edit_event(memory: NamedDependency[Scope], event: FromPath[str], data: JSONBody[requests.EventEdit]) -> views.Event:
     """Change the given fields, if the event is still at `version`."""
     return editing.edit(memory, event, data)
 
 
-@route("POST", "/recall")
+@route("POST", "/recall", needs="read")
 def recall_events(memory: NamedDependency[Scope], data: JSONBody[requests.Question]) -> views.Recall:
     """What bears on a question or a prompt, best first, and the text to give a model."""
     return recall.recall(memory, data)
 
 
-@route("GET", "/index")
+@route("GET", "/index", needs="read")
 def show_index(
     memory: NamedDependency[Scope], max_chars: Annotated[int, QueryParameter(ge=0, le=limits.CONTEXT_CHARS)] = 4000
 ) -> views.Index:
@@ -159,43 +161,43 @@ def show_index(
     return recall.index(memory, max_chars)
 
 
-@route("POST", "/check")
+@route("POST", "/check", needs="read")
 def check_text(memory: NamedDependency[Scope], data: JSONBody[requests.Proposal]) -> views.Check:
     """Whether a proposal or a draft reply puts forward something that stands ruled out."""
     return check.check(memory, data)
 
 
-@route("GET", "/events/{event:str}/chain")
+@route("GET", "/events/{event:str}/chain", needs="read")
 def show_chain(memory: NamedDependency[Scope], event: FromPath[str]) -> views.Page[views.Event]:
     """How we got here: the decisions that superseded one another around this one, oldest first."""
     return views.Page(items=tracing.chain(memory, event), next=None)
 
 
-@route("GET", "/events/{event:str}/dependents")
+@route("GET", "/events/{event:str}/dependents", needs="read")
 def list_dependents(memory: NamedDependency[Scope], event: FromPath[str]) -> views.Page[views.Event]:
     """What rests on this decision, if it falls."""
     return views.Page(items=tracing.dependents(memory, event), next=None)
 
 
-@route("GET", "/objections")
+@route("GET", "/objections", needs="read")
 def list_objections(memory: NamedDependency[Scope], option: FromQuery[str]) -> views.Page[views.Objection]:
     """Everything that was ever said against an option, in any thread, oldest first."""
     return views.Page(items=tracing.objections(memory, option), next=None)
 
 
-@route("GET", "/graph")
+@route("GET", "/graph", needs="read")
 def show_graph(memory: NamedDependency[Scope], thread: FromQuery[str | None] = None) -> views.Graph:
     """The graph of a thread, or of the whole space, as node-link JSON and as Mermaid."""
     return tracing.exported(memory, thread)
 
 
-@route("POST", "/dreams")
+@route("POST", "/dreams", needs="review")
 def run_dream(memory: NamedDependency[Scope], data: JSONBody[requests.DreamRequest | None] = None) -> views.DreamReport:
     """Run the nightly pass now."""
     return dream.dream(memory, data or requests.DreamRequest())
 
 
-@route("GET", "/dreams")
+@route("GET", "/dreams", needs="read")
 def list_dreams(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging]
 ) -> views.Page[views.DreamReport]:
@@ -203,7 +205,7 @@ def list_dreams(
     return dream.reports(memory, paging)
 
 
-@route("GET", "/suggestions")
+@route("GET", "/suggestions", needs="read")
 def list_suggestions(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], status: FromQuery[str | None] = None
 ) -> views.Page[views.Suggestion]:
@@ -211,7 +213,7 @@ def list_suggestions(
     return review.suggestions(memory, parse(requests.SuggestionFilter, {**vars(paging), "status": status}))
 
 
-@route("POST", "/suggestions/accept")
+@route("POST", "/suggestions/accept", needs="review")
 def accept_suggestions(
     memory: NamedDependency[Scope], data: JSONBody[requests.Numbers]
 ) -> views.Page[views.Suggestion]:
@@ -219,7 +221,7 @@ def accept_suggestions(
     return views.Page(items=review.accept(memory, data.numbers), next=None)
 
 
-@route("POST", "/suggestions/decline")
+@route("POST", "/suggestions/decline", needs="review")
 def decline_suggestions(
     memory: NamedDependency[Scope], data: JSONBody[requests.Numbers]
 ) -> views.Page[views.Suggestion]:
@@ -227,25 +229,25 @@ def decline_suggestions(
     return views.Page(items=review.decline(memory, data.numbers), next=None)
 
 
-@route("GET", "/preferences")
+@route("GET", "/preferences", needs="read")
 def show_preferences(memory: NamedDependency[Scope]) -> views.Preferences:
     """What this space asks of the dream."""
     return preferences.of(memory.ledger())
 
 
-@route("PATCH", "/preferences")
+@route("PATCH", "/preferences", needs="admin")
 def edit_preferences(memory: NamedDependency[Scope], data: JSONBody[requests.PreferencesEdit]) -> views.Preferences:
     """Change the given preferences, if they are still at `version`."""
     return preferences.edit(memory, data)
 
 
-@route("POST", "/end-task")
+@route("POST", "/end-task", needs="write")
 def end_task(memory: NamedDependency[Scope]) -> views.Preferences:
     """Say that a task has ended. If the space prefers `dream_after_task`, a dream follows."""
     return schedule.end_task(memory)
 
 
-@route("GET", "/changes")
+@route("GET", "/changes", needs="read")
 def list_changes(
     memory: NamedDependency[Scope], paging: NamedDependency[requests.Paging], batch: FromQuery[str | None] = None
 ) -> views.Page[views.Change]:
@@ -253,7 +255,7 @@ def list_changes(
     return history.changes(memory, parse(requests.ChangeFilter, {**vars(paging), "batch": batch}))
 
 
-@route("POST", "/changes/{change:str}/revert")
+@route("POST", "/changes/{change:str}/revert", needs="review")
 def revert_change(
     memory: NamedDependency[Scope], change: FromPath[str], wait: FromQuery[bool] = False
 ) -> views.Reverted:
@@ -262,3 +264,20 @@ def revert_change(
     if wait:
         reading.catch_up_if_possible(memory)
     return reverted
+
+
+@route("POST", "/forget", needs="admin")
+def forget_something(
+    memory: NamedDependency[Scope], data: JSONBody[requests.Forget], wait: FromQuery[bool] = False
+) -> views.Forgotten:
+    """Destroy a person, conversation, message or thread, or the whole space. This cannot be reverted."""
+    forgotten = forget.forget(memory, data)
+    if wait:
+        reading.catch_up_if_possible(memory)
+    return forgotten
+
+
+@route("POST", "/readmit", needs="admin")
+def readmit_person(memory: NamedDependency[Scope], data: JSONBody[requests.Readmit]) -> views.Change:
+    """Stop masking a forgotten person's name and dropping their new messages. Nothing comes back."""
+    return forget.readmit(memory, data)

@@ -10,7 +10,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import ResponseSpec
 from litestar.params import FromPath, FromQuery, QueryParameter
 
-from whythread.api.http.access import scope_for
+from whythread.api.http.access import Needs, scope_for
 from whythread.api.http.guards import refuse_unknown_parameters
 from whythread.api.http.problems import MEDIA_TYPE, Problem
 from whythread.threads import limits, requests
@@ -18,26 +18,34 @@ from whythread.threads.scope import Scope
 
 _REFUSALS = {
     400: "Bad input",
+    401: "No good key",
     403: "Not allowed",
     404: "Not found",
     409: "It has moved on",
     413: "Too large",
+    429: "Too much for now",
     503: "Not now",
 }
 
 
 def route(
-    method: Literal["GET", "POST", "PATCH"], path: str, *, status: int = 200
+    method: Literal["GET", "POST", "PATCH"], path: str, needs: Needs, *, status: int = 200
 ) -> Callable[[Callable[..., Any]], HTTPRouteHandler]:
     responses = {
         code: ResponseSpec(Problem, description=meaning, media_type=MEDIA_TYPE, generate_examples=False)
         for code, meaning in _REFUSALS.items()
     }
-    return HTTPRouteHandler(path, http_method=method, status_code=status, sync_to_thread=True, responses=responses)
+    return HTTPRouteHandler(
+        path, http_method=method, status_code=status, sync_to_thread=True, responses=responses, needs=needs
+    )
 
 
 def handlers_in(*modules: ModuleType) -> list[HTTPRouteHandler]:
     return [value for module in modules for value in vars(module).values() if isinstance(value, HTTPRouteHandler)]
+
+
+def store_router(*modules: ModuleType) -> Router:
+    return Router("/", route_handlers=handlers_in(*modules))
 
 
 def spaces_router(*modules: ModuleType) -> Router:

@@ -124,7 +124,7 @@ def _survey(scope: Scope, files: Files, hints: Hints, progress: Progress) -> Sto
 
 
 def _store(scope: Scope, messages: list[NewMessage], stored: Stored) -> None:
-    receipt, conversations = intake.add_and_locate(scope, messages, for_claude=False)
+    receipt, conversations = intake.add(scope, messages, for_claude=False)
     stored.accepted += receipt.accepted
     stored.duplicates += receipt.duplicates
     stored.conversations.setdefault(scope.space, set()).update(conversations)

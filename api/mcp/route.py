@@ -9,13 +9,12 @@ from anyio import to_thread
 from litestar import asgi
 from litestar.types import Receive, Scope, Send
 
-from whythread.api.http.access import scope_for
+from whythread.api.http.access import caller_of, core_of
+from whythread.api.mcp.reach import Reach
 from whythread.threads import limits
 
 if TYPE_CHECKING:
     from mcp.server.mcpserver import Context, MCPServer
-
-    from whythread.threads.scope import Scope as MemoryScope
 
 
 class Mcp:
@@ -51,7 +50,7 @@ class Mcp:
             await asyncio.Event().wait()
 
 
-@asgi("/mcp", copy_scope=True)
+@asgi("/mcp", copy_scope=True, needs="a key")
 async def mcp_route(scope: Scope, receive: Receive, send: Send) -> None:
     await scope["litestar_app"].state.mcp.handle(scope, receive, send)
 
@@ -61,7 +60,7 @@ def _build() -> "MCPServer[Any]":
 
     from whythread.api.mcp.server import build
 
-    server = build(_scope_of)
+    server = build(_reach_of)
     # The app's own guard has checked Host and Origin by the time that a request gets here.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server.streamable_http_app(
@@ -70,8 +69,7 @@ def _build() -> "MCPServer[Any]":
     return server
 
 
-def _scope_of(context: "Context[Any, Any]", space: str | None) -> "MemoryScope":
+def _reach_of(context: "Context[Any, Any]") -> Reach:
     request = context.request_context.request
     assert request is not None
-    name = space or request.query_params.get("space", "default")
-    return scope_for(request.scope, name, source="mcp")
+    return Reach(core_of(request.scope), caller_of(request.scope), "api", request.query_params.get("space"))

@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from whythread.api.mcp.reach import Reach
 from whythread.detectors.claude import extraction
 from whythread.detectors.claude.api import instructions
 from whythread.detectors.findings import Kind
@@ -20,12 +21,9 @@ from whythread.threads import recall as recalling
 from whythread.threads.claude import catching_up
 from whythread.threads.errors import WhythreadError
 from whythread.threads.requests import parse
-from whythread.threads.scope import Scope
 
 P = ParamSpec("P")
 
-# Gives the scope for a call, from its context and the space that it names.
-ScopeOf = Callable[[Context[Any, Any], str | None], Scope]
 SpaceName = Annotated[str | None, Field(description="Leave out for the usual one.")]
 
 INSTRUCTIONS = """\
@@ -48,7 +46,7 @@ to `report_findings`. Report also when you find nothing. What you report replace
 """
 
 
-def build(scope_of: ScopeOf) -> MCPServer[Any]:
+def build(reach_of: Callable[[Context[Any, Any]], Reach]) -> MCPServer[Any]:
     server: MCPServer[Any] = MCPServer(
         "whythread", instructions=INSTRUCTIONS, version=version("whythread"), log_level="WARNING"
     )
@@ -60,22 +58,28 @@ def build(scope_of: ScopeOf) -> MCPServer[Any]:
     ) -> str:
         """What was decided on a subject and why, what was ruled out, and what holds now (or on the date `as_of`)."""
         question = parse(requests.Question, {"query": query, "as_of": as_of, "max_chars": max_chars})
-        return telling.recalled(recalling.recall(scope_of(context, space), question))
+        first, *others = reach_of(context).to_recall(space)
+        return telling.recalled(
+            recalling.jointly([first, *others], question) if others else recalling.recall(first, question)
+        )
 
     @reads
     def check(context: Context[Any, Any], text: str, space: SpaceName = None) -> str:
         """Whether a proposal or a draft reply puts forward something that the user ruled out, abandoned or saw fail."""
-        return telling.checked(checking.check(scope_of(context, space), requests.Proposal(text=text)))
+        return telling.checked(checking.check(reach_of(context).scope(space, "read"), requests.Proposal(text=text)))
 
     @reads
     def threads(context: Context[Any, Any], space: SpaceName = None) -> str:
         """The topics that have decisions, the most recently active first, each with what holds now."""
-        return recalling.index(scope_of(context, space), limits.CONTEXT_CHARS).context or "There are no threads yet."
+        return (
+            recalling.index(reach_of(context).scope(space, "read"), limits.CONTEXT_CHARS).context
+            or "There are no threads yet."
+        )
 
     @reads
     def show(context: Context[Any, Any], thread: str, space: SpaceName = None) -> str:
         """One topic's timeline, with each event's id. `thread` is its title or id."""
-        return telling.timeline(browse.timeline(scope_of(context, space), thread))
+        return telling.timeline(browse.timeline(reach_of(context).scope(space, "read"), thread))
 
     @writes
     def record(
@@ -101,20 +105,22 @@ def build(scope_of: ScopeOf) -> MCPServer[Any]:
             for name, value in locals().items()
             if name in requests.NewEvent.model_fields and value is not None
         }
-        event = editing.record(scope_of(context, space), parse(requests.NewEvent, fields))
+        event = editing.record(reach_of(context).scope(space, "write"), parse(requests.NewEvent, fields))
         return f"Recorded as event {event.id} on thread {event.thread}."
 
     @writes
     def next_stretch(context: Context[Any, Any], space: SpaceName = None) -> str:
         """For the `catch_up` prompt only: the next stored stretch of conversation to read, and its ticket."""
-        return catching_up.next_unread(scope_of(context, space)).model_dump_json()
+        return catching_up.next_unread(reach_of(context).scope(space, "write")).model_dump_json()
 
     @writes
     def report_findings(
         context: Context[Any, Any], ticket: str, events: list[extraction.Reported], space: SpaceName = None
     ) -> str:
         """For the `catch_up` prompt only: the events in a stretch. One with a quote that is not exact is dropped."""
-        return catching_up.report(scope_of(context, space), ticket, extraction.Reply(events=events)).model_dump_json()
+        return catching_up.report(
+            reach_of(context).scope(space, "write"), ticket, extraction.Reply(events=events)
+        ).model_dump_json()
 
     @server.prompt()
     def catch_up(rounds: int = 20) -> str:

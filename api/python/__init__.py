@@ -10,13 +10,14 @@ if TYPE_CHECKING:
     from whythread._client import Client, RemoteSpace
     from whythread._memory import Memory, Space
     from whythread._wrapping import wrap
-    from whythread.threads.errors import Conflict, InvalidInput, NotFound, Unavailable, WhythreadError
+    from whythread.threads.errors import Conflict, Denied, InvalidInput, NotFound, Unavailable, WhythreadError
     from whythread.threads.views import Check, Event, Recall, Thread, Timeline
 
 __all__ = [
     "Check",
     "Client",
     "Conflict",
+    "Denied",
     "Event",
     "InvalidInput",
     "Memory",

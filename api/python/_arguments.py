@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict, TypeVar
 
 from whythread.detectors.findings import Kind
 from whythread.threads import limits
-from whythread.threads.views import Page, SuggestionKind
+from whythread.threads.views import OnLeave, Page, SuggestionKind
 
 T = TypeVar("T")
 
@@ -64,6 +64,17 @@ class PreferenceFields(TypedDict, total=False):
     leave_alone: Sequence[str]
     dream_after_messages: int | None
     dream_after_task: bool
+    keep_messages_days: int | None
+    on_leave: OnLeave
+
+
+class ForgetOptions(TypedDict, total=False):
+    aliases: Sequence[str]
+    conversation: str | None
+    message: str | None
+    thread: str | None
+    space: str | None
+    preview: bool
 
 
 def every(page: Callable[[dict[str, Any]], Page[T]], most: int | None = None) -> list[T]:

@@ -1,6 +1,7 @@
 """The Python door to a service elsewhere. Its verbs are those of `Space`, which documents them."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeVar, Unpack
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel
 from whythread._arguments import (
     EditFields,
     EventFilters,
+    ForgetOptions,
     PreferenceFields,
     RecallOptions,
     RecordFields,
@@ -19,22 +21,32 @@ from whythread._arguments import (
     every,
 )
 from whythread.threads import views
-from whythread.threads.errors import Conflict, InvalidInput, NotFound, Unavailable, WhythreadError
+from whythread.threads.errors import Conflict, Denied, InvalidInput, NotFound, Unavailable, WhythreadError
 from whythread.threads.views import Page
 
 V = TypeVar("V", bound=BaseModel)
 
-_ERRORS: dict[int, type[WhythreadError]] = {400: InvalidInput, 413: InvalidInput, 404: NotFound, 409: Conflict}
+_ERRORS: dict[int, type[WhythreadError]] = {
+    400: InvalidInput,
+    401: Denied,
+    403: Denied,
+    413: InvalidInput,
+    404: NotFound,
+    409: Conflict,
+}
 
 
 class Client:
-    """A running `whythread serve`."""
+    """A running `whythread serve`. Where it needs a `key`, the default is `WHYTHREAD_KEY`."""
 
-    def __init__(self, url: str = "http://127.0.0.1:8747", *, timeout: float = 300) -> None:
+    def __init__(self, url: str = "http://127.0.0.1:8747", *, key: str | None = None, timeout: float = 300) -> None:
+        key = (key or os.environ.get("WHYTHREAD_KEY") or "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise InvalidInput("the key has characters that no key has")
         is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost", "::1")
         self._http = httpx2.Client(
             base_url=url,
-            headers={"content-type": "application/json"},
+            headers={"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {}),
             timeout=timeout,
             trust_env=not is_local,
             verify=url.startswith("https:"),  # Loading certificates takes longer than a recall does.
@@ -45,6 +57,12 @@ class Client:
 
     def spaces(self) -> list[str]:
         return _call(self._http, "GET", "/v1/spaces", Page[str]).items
+
+    def recall(
+        self, query: str, *, spaces: Sequence[str] | None = None, **options: Unpack[RecallOptions]
+    ) -> views.JointRecall:
+        body = pydantic_core.to_json({"query": query, "spaces": spaces, **options})
+        return _call(self._http, "POST", "/v1/recall", views.JointRecall, content=body)
 
     def close(self) -> None:
         self._http.close()
@@ -161,6 +179,12 @@ class RemoteSpace:
 
     def revert(self, change: str) -> views.Reverted:
         return self._post(f"changes/{_step(change)}/revert?wait=true", views.Reverted)
+
+    def forget(self, person: str | None = None, **what: Unpack[ForgetOptions]) -> views.Forgotten:
+        return self._post("forget?wait=true", views.Forgotten, person=person, **what)
+
+    def readmit(self, person: str) -> views.Change:
+        return self._post("readmit", views.Change, person=person)
 
     def _thread(self, name: str) -> str:
         """A path cannot carry a title such as "CI/CD", so that is looked up first."""

@@ -1,13 +1,14 @@
 """The Python door: a store opened in this process."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
 from whythread._arguments import (
     EditFields,
     EventFilters,
+    ForgetOptions,
     PreferenceFields,
     RecallOptions,
     RecordFields,
@@ -35,6 +36,7 @@ from whythread.threads import (
 )
 from whythread.threads.claude import rereading, spending, work
 from whythread.threads.dreaming import dream, review, schedule
+from whythread.threads.forgetting import forget
 from whythread.threads.requests import parse
 from whythread.threads.scope import Core, Scope
 from whythread.threads.settings import Settings
@@ -62,6 +64,13 @@ class Memory:
     def spaces(self) -> list[str]:
         return self._core.spaces()
 
+    def recall(
+        self, query: str, *, spaces: Sequence[str] | None = None, **options: Unpack[RecallOptions]
+    ) -> views.JointRecall:
+        """From several spaces at once, by default all. Each result names its space."""
+        question = parse(requests.JointQuestion, {"query": query, "spaces": spaces, **options})
+        return recall.jointly([self.space(name)._scope for name in question.spaces or self.spaces()], question)
+
     def close(self) -> None:
         self._core.close()
 
@@ -81,9 +90,9 @@ class Space:
     def add(self, messages: Iterable[Mapping[str, Any]], *, wait: bool = True) -> views.Receipt:
         """Store messages and read them. Without `wait`, the service reads them, or the next `catch_up`."""
         new = parse(requests.NewMessages, {"messages": list(messages)}).messages
-        receipt = intake.add(self._scope, new)
+        receipt, conversations = intake.add(self._scope, new)
         if wait:
-            reading.catch_up(self._scope, {message.conversation for message in new})
+            reading.catch_up(self._scope, conversations)
         return receipt
 
     def catch_up(self) -> None:
@@ -232,3 +241,14 @@ class Space:
         reverted = history.revert(self._scope, change)
         reading.catch_up_if_possible(self._scope)
         return reverted
+
+    def forget(self, person: str | None = None, **what: Unpack[ForgetOptions]) -> views.Forgotten:
+        """Destroy a person, or else what is named. This cannot be reverted, so try `preview=True` first."""
+        forgotten = forget.forget(self._scope, parse(requests.Forget, {"person": person, **what}))
+        if forgotten.messages_changed and not forgotten.preview:
+            reading.catch_up_if_possible(self._scope)
+        return forgotten
+
+    def readmit(self, person: str) -> views.Change:
+        """Stop masking a forgotten person's name and dropping their new messages. Nothing comes back."""
+        return forget.readmit(self._scope, parse(requests.Readmit, {"person": person}))

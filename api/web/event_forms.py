@@ -35,7 +35,7 @@ _TEXTS = (
 _VERDICTS: dict[str, dict[str, Any]] = {"retract": {"status": "retracted"}, "confirm": {"confirmed": True}}
 
 
-@shows("/spaces/{space:str}/new-event")
+@shows("/spaces/{space:str}/new-event", needs="write")
 def new_event(request: WebRequest, memory: NamedDependency[Scope], thread: FromQuery[str] = "") -> Response[str]:
     today = datetime.now(zone_of(request)).date().isoformat()
     return _form_page(
@@ -45,7 +45,7 @@ def new_event(request: WebRequest, memory: NamedDependency[Scope], thread: FromQ
     )
 
 
-@accepts("/spaces/{space:str}/new-event")
+@accepts("/spaces/{space:str}/new-event", needs="write")
 def add_event(
     request: WebRequest, memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]
 ) -> Response[str]:
@@ -59,13 +59,13 @@ def add_event(
     return _show(memory, event.thread, event.id)
 
 
-@shows("/spaces/{space:str}/events/{event:str}/edit")
+@shows("/spaces/{space:str}/events/{event:str}/edit", needs="write")
 def edit_event(request: WebRequest, memory: NamedDependency[Scope], event: FromPath[str]) -> Response[str]:
     found = browse.event(memory, event)
     return _form_page(request, memory, _as_typed(request, found), found)
 
 
-@accepts("/spaces/{space:str}/events/{event:str}/edit")
+@accepts("/spaces/{space:str}/events/{event:str}/edit", needs="write")
 def save_event(
     request: WebRequest, memory: NamedDependency[Scope], event: FromPath[str], form: NamedDependency[FormMultiDict]
 ) -> Response[str]:
@@ -89,7 +89,7 @@ def save_event(
     return _show(memory, saved.thread, saved.id)
 
 
-@accepts("/spaces/{space:str}/events/{event:str}/verdict")
+@accepts("/spaces/{space:str}/events/{event:str}/verdict", needs="write")
 def judge_event(
     memory: NamedDependency[Scope], event: FromPath[str], form: NamedDependency[FormMultiDict]
 ) -> Response[str]:

@@ -14,14 +14,17 @@ from whythread.threads import browse, folding, history, reading, recall, request
 from whythread.threads.dreaming import dream, review
 from whythread.threads.errors import InvalidInput
 from whythread.threads.requests import parse
+from whythread.threads.rights import EVERY_SPACE
 from whythread.threads.scope import Scope
 
 _MESSAGES_AROUND = 40
 
 
-@shows("/")
+@shows("/", needs="a key")
 def front(request: WebRequest, space: FromQuery[str] = "", q: FromQuery[str] = "") -> Response[str]:
-    spaces = access.visible_spaces(request.scope)
+    spaces = access.visible_spaces(request.scope) or sorted(
+        access.caller_of(request.scope).roles.keys() - {EVERY_SPACE}
+    )
     name = space or ("default" if "default" in spaces or not spaces else spaces[0])
     return _threads(request, access.scope_for(request.scope, name, source="web"), q)
 
@@ -140,7 +143,7 @@ def backlog(memory: NamedDependency[Scope]) -> dict[str, int]:
     return {"left": reading.backlog(memory)}
 
 
-@shows("/reference")
+@shows("/reference", needs="a key")
 def reference(request: WebRequest) -> Response[str]:
     return page(request, "reference.html", space=None, document=request.app.openapi_schema.to_schema())
 

@@ -15,6 +15,7 @@ from litestar.datastructures import Cookie
 from litestar.response import Redirect
 from markupsafe import Markup
 
+from whythread.api.http.access import caller_of
 from whythread.api.web.rail import line
 from whythread.detectors.prose import shorten
 from whythread.threads.folding import Fold
@@ -34,13 +35,18 @@ HEADERS = {
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
-def page(request: WebRequest, template: str, *, status: int = 200, **context: Any) -> Response[str]:
+def page(
+    request: WebRequest, template: str, *, status: int = 200, headers: dict[str, str] | None = None, **context: Any
+) -> Response[str]:
     token = request.cookies.get(FORM_COOKIE) or secrets.token_urlsafe(24)
     zone, space = zone_of(request), context.get("space")
     shared = {"token": token, "zone": zone or "", "day": _day_in(zone), "base": space and Markup(space_url(space))}
+    shared["signed_in_as"] = caller_of(request.scope).name
     html = _environment().get_template(template).render(shared | context)
     cookie = Cookie(key=FORM_COOKIE, value=token, httponly=True, samesite="lax")
-    return Response(html, status_code=status, media_type="text/html", headers=HEADERS, cookies=[cookie])
+    return Response(
+        html, status_code=status, media_type="text/html", headers=HEADERS | (headers or {}), cookies=[cookie]
+    )
 
 
 def go_to(url: str, anchor: str = "", **query: object) -> Redirect:

@@ -12,19 +12,19 @@ from whythread.api.importers.importing import store_files
 from whythread.api.importers.source import Hints
 from whythread.api.web.rendering import WebRequest, go_to, space_url
 from whythread.api.web.routing import accepts, shows, space_page
-from whythread.threads import arranging, browse, history, requests
+from whythread.threads import arranging, browse, history, intake, requests
 from whythread.threads.dreaming import dream, review
 from whythread.threads.errors import Conflict, InvalidInput, NotFound
 from whythread.threads.requests import parse
 from whythread.threads.scope import Scope
 
 
-@shows("/spaces/{space:str}/threads/{thread:str}/arrange")
+@shows("/spaces/{space:str}/threads/{thread:str}/arrange", needs="review")
 def arrange(request: WebRequest, memory: NamedDependency[Scope], thread: FromPath[str]) -> Response[str]:
     return _arrange_page(request, memory, thread, FormMultiDict())
 
 
-@accepts("/spaces/{space:str}/threads/{thread:str}/arrange")
+@accepts("/spaces/{space:str}/threads/{thread:str}/arrange", needs="review")
 def save_arrangement(
     request: WebRequest, memory: NamedDependency[Scope], thread: FromPath[str], form: NamedDependency[FormMultiDict]
 ) -> Response[str]:
@@ -48,12 +48,12 @@ def save_arrangement(
     return go_to(f"{space_url(memory.space)}/threads/{saved.id}")
 
 
-@shows("/spaces/{space:str}/import")
+@shows("/spaces/{space:str}/import", needs="write")
 def import_form(request: WebRequest, memory: NamedDependency[Scope]) -> Response[str]:
     return space_page(request, memory, "import.html", error=None, typed={})
 
 
-@accepts("/spaces/{space:str}/import")
+@accepts("/spaces/{space:str}/import", needs="write")
 def import_chat(
     request: WebRequest, memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]
 ) -> Response[str]:
@@ -61,6 +61,7 @@ def import_chat(
     upload = form.get("file")
     content = upload.file.read() if isinstance(upload, UploadFile) else b""
     try:
+        intake.require_room(memory)
         if not content and not str(form.get("text", "")).strip():
             raise InvalidInput("choose a file, or paste a chat")
         with tempfile.TemporaryDirectory() as folder:
@@ -75,14 +76,14 @@ def import_chat(
     )
 
 
-@accepts("/spaces/{space:str}/revert")
+@accepts("/spaces/{space:str}/revert", needs="review")
 def revert(memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
     history.revert(memory, str(form.get("change", "")))
     thread = str(form.get("thread", ""))
     return go_to(space_url(memory.space) + (f"/threads/{thread}" if thread.isalnum() else "/history"))
 
 
-@accepts("/spaces/{space:str}/review")
+@accepts("/spaces/{space:str}/review", needs="review")
 def judge_suggestions(memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
     if "dream" in form:
         dream.dream(memory, requests.DreamRequest())

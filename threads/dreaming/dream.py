@@ -15,7 +15,8 @@ from whythread.threads import browse, preferences, views
 from whythread.threads.claude import learning, summarising, work
 from whythread.threads.dreaming import chores, offering, patterns, review, staleness, tidying
 from whythread.threads.dreaming.night import Night
-from whythread.threads.errors import Conflict, InvalidInput, WhythreadError
+from whythread.threads.errors import Conflict, InvalidInput, WhythreadError, trace
+from whythread.threads.forgetting import forget
 from whythread.threads.ledger import Draft, new_id
 from whythread.threads.requests import DreamRequest, Paging
 from whythread.threads.scope import Scope
@@ -39,17 +40,20 @@ def dream(scope: Scope, request: DreamRequest, *, nightly: bool = False) -> view
     """A second dream on the same space waits for the first. Nobody waits for a `nightly` one, so it uses batches."""
     with scope.holding("dream"):
         started_at, tally = datetime.now(UTC), Tally()
+        if not request.dry_run:
+            with _reported(scope, tally):
+                forget.expire(scope.acting_as(scope.who, "dream"))
         night = _snapshot(scope.acting_as(scope.who, "dream", new_id("dream-")), request.now or started_at)
         edit = _rehearsal(night) if request.dry_run else night.scope.editing
-        with _reported(night, tally):
+        with _reported(scope, tally):
             tally.restated = chores.mark_restated(night, edit)
             tally.dormant = chores.mark_dormant(night, edit)
             tally.summaries = chores.roll_up(night, edit)
         lessons: list[SuggestionRecord] = []
         if scope.core.settings.with_claude and not request.dry_run:
-            with _reported(night, tally):
+            with _reported(scope, tally):
                 lessons = _ask_claude(night, tally, in_batch=nightly)
-        with _reported(night, tally):
+        with _reported(scope, tally):
             _suggest(night, edit, lessons, tally)
             if not request.dry_run:
                 _apply_unasked(night, tally)
@@ -76,14 +80,14 @@ def _rehearsal(night: Night) -> chores.Edit:
 
 
 @contextlib.contextmanager
-def _reported(night: Night, tally: Tally) -> Iterator[None]:
+def _reported(scope: Scope, tally: Tally) -> Iterator[None]:
     """A step that fails goes into the report, and does not keep the others from running."""
     try:
         yield
     except WhythreadError as error:
         tally.failures.append(str(error))
-    except Exception as error:
-        log.exception("the dream of space %s failed", night.scope.space)
+    except Exception as error:  # noqa: BLE001
+        log.error("the dream of space %s failed: %s", scope.space, trace(error))
         tally.failures.append(f"of an internal error ({type(error).__name__}); the log has its place")
 
 

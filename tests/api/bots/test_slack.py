@@ -64,6 +64,7 @@ class Workspace:
             "auth.test": {"team_id": "T1", "user_id": "UBOT"},
             "apps.connections.open": {"url": f"ws://127.0.0.1:{self.sockets.socket.getsockname()[1]}/link"},
             "users.info": {"user": {"profile": {"real_name": "Ira"}}},
+            "users.conversations": {"channels": [{"id": "C2"}, {"id": "C1", "is_general": True}]},
             "conversations.info": {"channel": {"is_private": False}},
         }
         return 200, {"ok": True, **replies.get(method, {})}, {}
@@ -133,3 +134,24 @@ def test_a_wrong_token_is_named(serve, scope):
     with pytest.raises(Unavailable, match="invalid_auth"):
         SlackBot(scope.core, "xoxb-2", "xapp-1", serve(workspace) + "/", private=False).run(threading.Event())
     workspace.sockets.shutdown()
+
+
+def test_forgetme_erases_the_one_who_asks(slack, memory):
+    slack.event(**said(0, BILLING))
+    wait_until(lambda: slack.reactions)
+
+    slack.command("/forgetme", "confirm")
+    wait_until(lambda: slack.said[-1]["text"].startswith("Erased"))
+
+    assert memory.space("slack-T1").events() == []
+
+
+def test_to_leave_the_workspace_is_to_leave_and_to_leave_a_public_channel_is_not(slack, memory):
+    memory.space("slack-T1").prefer(version=0, on_leave="ask")
+    slack.event(**said(0, BILLING))
+
+    slack.event(type="member_left_channel", user="U1", channel="C9", channel_type="C")
+    slack.send("events_api", {"event": {"type": "user_change", "user": {"id": "U1", "name": "ira", "deleted": True}}})
+    wait_until(lambda: len(slack.said) == 2)
+
+    assert (slack.said[1]["channel"], slack.said[1]["text"].endswith("/forget U1")) == ("C1", True)

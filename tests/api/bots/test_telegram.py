@@ -6,27 +6,29 @@ import time
 
 import pytest
 
-from tests.support import BILLING, run, wait_until
+from tests.support import BILLING, run, stored_text, wait_until
 from whythread import Unavailable
 from whythread.api.bots import telegram
 
 TOKEN, CHAT, SPACE = "1:token", {"id": -1000000000042, "type": "supergroup"}, "telegram-42"
 PROPOSAL = "What about moving billing to MongoDB?"
+IRA, TOM = {"id": 7, "is_bot": False, "first_name": "Ira"}, {"id": 8, "is_bot": False, "first_name": "Tom"}
 
 
 class BotApi:
     def __init__(self):
         self.updates, self.confirmed, self.said, self.reactions, self.limited = [], 0, [], [], 0
+        self.admins = set()
 
-    def add(self, text, id_=None, kind="message", day=0):
+    def add(self, text, id_=None, kind="message", day=0, sender=IRA, **fields):
         number = len(self.updates) + 1
-        sender = {"id": 7, "is_bot": False, "first_name": "Ira"}
         said = {
             "message_id": id_ or number,
             "date": 1_741_000_000 + 86_400 * day + (id_ or number),
             "chat": CHAT,
             "from": sender,
             "text": text,
+            **fields,
         }
         self.updates.append({"update_id": number, kind: said})
 
@@ -60,6 +62,9 @@ class BotApi:
             assert "parse_mode" not in fields and len(fields["text"]) <= 4096
             self.said.append(fields["text"])
             return {"message_id": 999, "date": 1, "chat": CHAT}
+        if method == "getChatMember":
+            is_admin = int(fields["user_id"]) in self.admins
+            return {"user": TOM, **({"status": "creator", "is_anonymous": False} if is_admin else {"status": "member"})}
         if method == "setMessageReaction":
             self.reactions.append(int(fields["message_id"]))
         return True
@@ -141,3 +146,54 @@ def test_it_knows_the_imported_history_and_users_text_mentions_nobody(group, lis
 def test_a_wrong_token_is_named(group, serve, scope):
     with pytest.raises(Unavailable, match="refused the token"):
         telegram.run(scope.core, "2:wrong", serve(group), threading.Event())
+
+
+def test_forgetme_asks_first_and_then_keeps_holding(group, listen, memory, home):
+    group.add("My axolotl is ill.")
+    group.add("Get well, from me and Ira's other friends", sender=TOM)
+    group.add("/forgetme")
+    listen()
+    assert "messages: 1" in group.said[-1] and "axolotl" in stored_text(home)
+
+    group.add("/forgetme confirm")
+    group.add("The axolotl is better.")
+    group.confirmed = 0
+    listen()
+
+    assert group.said[-1].startswith("Erased (messages: 1")
+    assert "axolotl" not in stored_text(home)
+    assert "[forgotten]'s other" in memory.space(SPACE).messages(f"{SPACE} 1")[0].text
+
+
+def test_taking_anothers_name_does_not_erase_them(group, listen, memory):
+    group.add(BILLING)
+    group.add("/forgetme confirm", sender=TOM | {"first_name": "Ira"})
+
+    listen()
+
+    assert [event.author for event in memory.space(SPACE).events()] == ["Ira"]
+
+
+@pytest.mark.parametrize(("wish", "is_kept"), [("keep", True), ("ask", True), ("forget", False)])
+def test_a_member_who_leaves_is_dealt_with_as_the_space_prefers(group, listen, memory, wish, is_kept):
+    memory.space(SPACE).prefer(version=0, on_leave=wish)
+    group.add(BILLING)
+    group.add(None, left_chat_member=IRA)
+
+    listen()
+
+    assert bool(memory.space(SPACE).events()) == is_kept
+    assert ("/forget user7" in group.said[-1]) == (wish == "ask")
+
+
+def test_only_an_admin_can_erase_another(group, listen, memory):
+    group.add(BILLING)
+    group.add("/forget user7 confirm", sender=TOM)
+    listen()
+    assert "Only an admin" in group.said[-1]
+
+    group.admins.add(TOM["id"])
+    group.add("/forget user7 confirm", sender=TOM)
+    listen()
+
+    assert memory.space(SPACE).events() == []

@@ -9,9 +9,9 @@ import subprocess
 
 import pytest
 
-from tests.support import BILLING, Service, recipe, run, wait_until
+from tests.support import BILLING, Service, make_key, recipe, run, wait_until
 from whythread.api.hooks.handling import space_of
-from whythread.api.locating import announced, find_service
+from whythread.api.locating import Address, announced, find_service
 
 OWN_SETTINGS = {"model": "opus", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
 
@@ -96,6 +96,12 @@ def test_an_event_is_injected_once_and_again_after_compaction(service, history, 
     assert "Ruled out: MongoDB" in injected(hook("UserPromptSubmit", prompt=prompt))
 
 
+def test_the_hooks_go_on_working_once_a_key_exists(service, history, hook):
+    make_key("bot", read="elsewhere")
+
+    assert "Background jobs" in injected(hook("SessionStart"))
+
+
 def test_each_turn_is_added_once_though_the_transcript_lags(service, space, hook, transcript):
     transcript("u1", "user", BILLING)
     transcript("a1", "assistant", [{"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": "psql"}}])
@@ -129,7 +135,7 @@ def test_it_exits_well_on_nonsense_and_on_a_service_that_hangs(hook, home):
 
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,
-        announced(home, f"http://127.0.0.1:{silent.getsockname()[1]}"),
+        announced(home, Address(f"http://127.0.0.1:{silent.getsockname()[1]}", "key")),
     ):
         assert "too slow" in hook("UserPromptSubmit", prompt="Hi")["systemMessage"]
 

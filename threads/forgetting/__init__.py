@@ -1,0 +1,1 @@
+"""Forgetting: the only thing that destroys."""

@@ -1,0 +1,145 @@
+"""What is left of each of a space's records, now and as the history has them, once a target is forgotten."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from whythread.storage.queries import revive
+from whythread.storage.records import (
+    ENTITIES,
+    ChangeRecord,
+    DreamRecord,
+    Entity,
+    Entry,
+    EventRecord,
+    SightingRecord,
+    SuggestionRecord,
+    SummaryRecord,
+    ThreadRecord,
+)
+from whythread.storage.transaction import Transaction
+from whythread.threads import upkeep
+from whythread.threads.forgetting import events
+from whythread.threads.forgetting.targets import Target
+from whythread.threads.forgetting.tombstones import MASK
+from whythread.threads.ledger import LINKS, Ledger
+from whythread.threads.scope import snapshot
+
+
+class Redaction:
+    """It first looks at every event in every state that it has had, since the rest is derived from those."""
+
+    def __init__(self, transaction: Transaction, ledger: Ledger, target: Target) -> None:
+        self._ledger, self._target, self._masked = ledger, target, target.tombstones.masked
+        self._machines = {name for name, _, role in transaction.erasure.speakers() if role != "user"}
+        self._numbers = {str(message.number) for message in target.messages.values()}
+        # The events that go; those and the ones that lose words; and the threads that any of them was ever on.
+        self.destroyed: set[str] = set()
+        self._touched: set[str] = set()
+        self._touched_threads = set(target.threads)
+        for event in transaction.erasure.every(EventRecord):
+            if self._note(event) is None:
+                self.destroyed.add(event.id)
+        for event in _past_events(transaction):
+            self._note(event)
+        emptied = (id_ for id_ in self._touched_threads if not self._events_left_on(id_))
+        self._destroyed_threads = {*target.threads, *emptied}
+
+    def entity(self, entity: Entity) -> Entity | None:
+        left: Entity | None = entity
+        match entity:
+            case EventRecord():
+                left = self._event(entity)
+            case ThreadRecord():
+                left = self._thread(entity)
+            case SightingRecord() if entity.event in self.destroyed or self._target.covers(
+                entity.conversation, entity.message
+            ):
+                left = None
+            case SightingRecord():
+                left = entity.but(evidence=tuple(c for c in entity.evidence if not self._target.covers_quote(c)))
+            case SummaryRecord() if entity.thread in self._touched_threads:
+                # Its row stays, empty, so that the next dream knows to write it again.
+                left = None if entity.thread in self._destroyed_threads else entity.but(text="", removed=True)
+            case SuggestionRecord() if self.is_drawn_on_by(entity):
+                left = None
+        return self._masked(left)
+
+    def change(self, change: ChangeRecord) -> ChangeRecord | None:
+        entries = tuple(filter(None, map(self._entry, change.entries)))
+        return self._masked(change.but(entries=())).but(entries=entries) if entries or not change.entries else None
+
+    def dream(self, dream: DreamRecord) -> DreamRecord:
+        """A follow-up repeats the words of a suggestion, and says nothing of where they came from."""
+        kept = [one for one in dream.report["suggestions"] if not self.is_drawn_on_by(one)]
+        stored = self._ledger.all(SuggestionRecord).values()
+        safe = {one.number for one in stored if dream.report["follow_ups"] and not self.is_drawn_on_by(one)}
+        follow_ups = [one for one in dream.report["follow_ups"] if one["number"] in safe]
+        return dream.but(report=self._masked(dream.report | {"suggestions": kept, "follow_ups": follow_ups}))
+
+    def is_drawn_on_by(self, value: Any) -> bool:
+        """Whether something derived names a touched event or thread, or quotes a message that goes."""
+        match value:
+            case str():
+                return value in self._touched or value in self._touched_threads
+            case BaseModel():
+                return self.is_drawn_on_by(vars(value))
+            case Mapping() if "quote" in value and self._target.covers(
+                value["conversation"], value["message"], value["speaker"]
+            ):
+                return True
+            case Mapping():
+                return self.is_drawn_on_by([*value, *value.values()])
+            case list() | tuple():
+                return any(map(self.is_drawn_on_by, value))
+        return False
+
+    def _note(self, event: EventRecord) -> EventRecord | None:
+        left = None if event.id in self.destroyed else events.left_of(event, self._target, self._ledger, self._machines)
+        if left is not event:
+            self._touched.add(event.id)
+            self._touched_threads.add(event.thread)
+        return left
+
+    def _event(self, event: EventRecord) -> EventRecord | None:
+        left = None if event.id in self.destroyed else events.left_of(event, self._target, self._ledger, self._machines)
+        return left and left.but(**{link: tuple(dict.fromkeys(self._linked(left, link))) for link in LINKS})
+
+    def _linked(self, event: EventRecord, link: str) -> Iterator[str]:
+        """What superseded an event that goes still supersedes what that one did."""
+        for id_ in getattr(event, link):
+            if id_ not in self.destroyed:
+                yield id_
+            elif link == "supersedes" and id_ in self._ledger.events:
+                yield from self._linked(self._ledger.events[id_], link)
+
+    def _thread(self, thread: ThreadRecord) -> ThreadRecord | None:
+        if thread.id in self._destroyed_threads:
+            return None
+        if thread.named or thread.id not in self._touched_threads:
+            return thread
+        left = [event for event in self._events_left_on(thread.id) if not event.retracted]
+        return thread.but(title=upkeep.title_for(left) if left else MASK)
+
+    def _events_left_on(self, thread: str) -> list[EventRecord]:
+        in_order = sorted(self._ledger.all_events_of(thread), key=lambda event: event.happened_at)
+        return list(filter(None, map(self._event, in_order)))
+
+    def _entry(self, entry: Entry) -> Entry | None:
+        if entry.kind == "message":
+            return None if entry.id in self._numbers else self._masked(entry)
+        states = {}
+        for side, fields in (("before", entry.before), ("after", entry.after)):
+            if fields is not None:
+                left = self.entity(revive(ENTITIES[entry.kind], fields))
+                if left is None or left.removed:
+                    return None
+                states[side] = snapshot(left)
+        return entry.model_copy(update=states)
+
+
+def _past_events(transaction: Transaction) -> Iterator[EventRecord]:
+    entries = (entry for change in transaction.erasure.every(ChangeRecord) for entry in change.entries)
+    states = (fields for entry in entries if entry.kind == "event" for fields in (entry.before, entry.after))
+    return (revive(EventRecord, fields) for fields in states if fields)
