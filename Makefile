@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The package is installed as a tree of links, which is made again when a folder gains or loses a file.
 FOLDERS := $(shell find api threads detectors storage -type d -not -name __pycache__)
 
-.PHONY: install demo test lint bench quality screenshot train lock
+.PHONY: install demo test lint bench quality trials screenshot train lock
 
 install: .venv/.linked
 
@@ -46,6 +46,13 @@ bench: install
 quality: install
 	for cases in lone plain hard coding; do echo "$$cases"; \
 		$(BIN)/python benchmarks/score.py benchmarks/cases/$$cases --command $(BIN)/whythread $(FLAGS) || exit; done
+
+trials: install
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --group trials
+	$(BIN)/python benchmarks/crashes.py
+	$(BIN)/python benchmarks/fuzz_api.py
+	$(BIN)/python benchmarks/fuzz_parsers.py
+	$(BIN)/python benchmarks/scaling.py
 
 screenshot: install
 	$(BIN)/python benchmarks/screenshots.py

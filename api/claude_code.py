@@ -49,16 +49,16 @@ class Turn:
         for block in _blocks(line):
             if block.get("type") == "text" and line["type"] == "assistant":
                 self._reply(line, str(block.get("text", "")))
-            elif block.get("type") == "tool_use" and block.get("id") not in self._calls:
+            elif block.get("type") == "tool_use" and str(block.get("id")) not in self._calls:
                 if not self._said or self._said[-1]["role"] == "user":
                     self.say("assistant", "", line.get("timestamp"))
-                call = self._calls[block.get("id", "")] = {
+                call = self._calls[str(block.get("id"))] = {
                     "name": block.get("name") or "tool",
                     "input": _clipped(block.get("input")),
                 }
                 self._said[-1]["tool_calls"].append(call)
-            elif block.get("is_error") and block.get("tool_use_id") in self._calls:
-                self._calls[block["tool_use_id"]]["error"] = _text(block.get("content"))[:_ERROR_CHARS] or "failed"
+            elif block.get("is_error") and (id_ := str(block.get("tool_use_id"))) in self._calls:
+                self._calls[id_]["error"] = _text(block.get("content"))[:_ERROR_CHARS] or "failed"
 
     def _reply(self, line: Json, text: str) -> None:
         """One reply of the model spans lines, which share its id."""

@@ -13,7 +13,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psutil
-from service import Json, Space, serving
+from cases import own_cases
+from service import Json, Space, peak_megabytes, serving
 
 from whythread import Memory
 from whythread.storage.records import EventRecord, RejectedOption
@@ -22,9 +23,7 @@ from whythread.threads.dreaming.night import Night
 from whythread.threads.editing import thread_titled
 
 WHYTHREAD = str(Path(sys.executable).with_name("whythread"))
-CASES = [
-    json.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).with_name("cases").glob("[hpc]*/*.json"))
-]
+CASES = own_cases()
 START = datetime(2023, 1, 1, tzinfo=UTC)
 
 
@@ -37,7 +36,7 @@ def reading(home: str) -> None:
         asked = [
             _timed(space.post, "recall", {"query": one["text"]}) for space, case in pairs for one in case["questions"]
         ]
-        peak = _peak_megabytes(psutil.Process().children()[0].pid)
+        peak = peak_megabytes(psutil.Process().children()[0].pid)
     count = sum(len(case["messages"]) for case in CASES)
     print(f"reading: {count} messages, {count / seconds:.0f} a second, peak {peak:.0f} MB")
     cuts = statistics.quantiles(asked, n=20)
@@ -92,7 +91,7 @@ def large_import(home: str) -> None:
         assert importing.stdout and importing.stdout.readline()
         seconds = time.monotonic() - started
         time.sleep(60)
-        print(f"500 MB, {count} messages: stored in {seconds:.0f} s, peak {_peak_megabytes(importing.pid):.0f} MB")
+        print(f"500 MB, {count} messages: stored in {seconds:.0f} s, peak {peak_megabytes(importing.pid):.0f} MB")
         importing.kill()
 
 
@@ -131,11 +130,6 @@ def _timed(call: Callable[..., object], *arguments: object, **options: object) -
     started = time.perf_counter()
     call(*arguments, **options)
     return time.perf_counter() - started
-
-
-def _peak_megabytes(pid: int) -> float:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import Any
 
 import pydantic_core
 from sqlalchemy import LargeBinary
+from sqlalchemy.exc import DataError, IntegrityError
 
 from whythread.storage.queries import Queries
 from whythread.storage.tables import IN_A_SPACE, model_of
@@ -29,4 +30,9 @@ class Rows(Queries):
         table = IN_A_SPACE[name]
         binary = (column.name for column in table.c if isinstance(column.type, LargeBinary) and row.get(column.name))
         fields = {**row, **{column: base64.urlsafe_b64decode(row[column]) for column in binary}, "space": self._space}
-        self._connection.execute(table.insert(), model_of(name).model_validate(fields).model_dump())
+        checked = model_of(name).model_validate(fields)
+        try:
+            pydantic_core.to_json(row)  # Half of a surrogate pair passes for text until it is written.
+            self._connection.execute(table.insert(), checked.model_dump())
+        except (IntegrityError, DataError, OverflowError):
+            raise ValueError(f"the row is there twice, or does not fit the table {name}") from None

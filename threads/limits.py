@@ -1,4 +1,4 @@
-"""How much a request may hold. Each is set well above real use; docs/http.md lists them."""
+"""How much a request may hold. Each is set well above real use; docs/operations.md lists them."""
 
 BODY_BYTES = 32 * 2**20
 MESSAGES_PER_BATCH = 10_000

@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -40,7 +41,7 @@ def files_in(path: Path, held: contextlib.ExitStack) -> list[tuple[Source, Forma
             files = [(source, kind)] if (kind := _format(source)) else []
     except OSError as error:
         raise InvalidInput(f"{error.filename or path}: {error.strerror}") from None
-    except (zipfile.BadZipFile, RuntimeError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, RuntimeError, NotImplementedError, zlib.error, EOFError, UnicodeError) as error:
         raise InvalidInput(f"{name} cannot be unpacked: {error}") from None
     if not files:
         raise InvalidInput(

@@ -100,7 +100,7 @@ def _items(scope: Scope, files: Files, hints: Hints) -> Iterator[tuple[str, Sour
                     yield space, source, item
                 elif item.private or hints.own_spaces:
                     space = space_name(item.name)
-        except (OSError, zipfile.BadZipFile, zlib.error) as error:
+        except (OSError, zipfile.BadZipFile, zlib.error, EOFError) as error:
             raise InvalidInput(f"{source.name} cannot be read: {error}") from None
 
 

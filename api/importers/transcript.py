@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from whythread.api.importers.source import Format, Hints, Item, Source, each, message
+from whythread.threads.errors import InvalidInput
 from whythread.threads.meanings import digest
 
 ASSISTANTS = {
@@ -54,6 +55,8 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, hints: Hints) -> Iterator[Item]:
     turns = _turns(source.lines())
+    if not turns:
+        raise InvalidInput(f"{source.name} has no line that starts with a name and a colon")
     opening = f"{PurePath(source.name).stem[:80]}-{digest(turns[0].name, turns[0].lines[0])[:6]}"
     said_before: Counter[tuple[str | None, str, str]] = Counter()
 
