@@ -1,4 +1,4 @@
-"""How much a request may hold. Each is set well above real use; docs/http.md lists them."""
+"""How much a request may hold. Each is set well above real use; docs/operations.md lists them."""
 
 BODY_BYTES = 32 * 2**20
 MESSAGES_PER_BATCH = 10_000
@@ -8,5 +8,8 @@ NAME_CHARS = 300
 LIST_ITEMS = 200
 NESTING = 32
 UNPACKED_RATIO = 200
+REQUESTS_PER_MINUTE = 6_000
+BACKLOG = 200_000
+SPACES_PER_RECALL = 20
 PAGE = 200
 CONTEXT_CHARS = 15_000
