@@ -42,15 +42,14 @@ class Gist:
     quotes: tuple[str, ...] = ()
 
     @property
-    def text(self) -> str:
-        """Everything once: the quotes, then each field that they do not already contain."""
-        options = (part for option in self.rejected for part in (option.name, option.reason, *option.aliases))
-        parts = [self.subject, *self.quotes, self.statement, self.choice, self.rationale, *options, *self.aliases]
-        told = ""
-        for part in parts:
-            if part and part.casefold() not in told.casefold():
-                told += part + (" " if part[-1] in ".!?" else ". ")
-        return told.strip()
+    def parts(self) -> list[str]:
+        """Everything once: each quote, and last the fields that they do not already contain."""
+        options = (field for option in self.rejected for field in (option.name, option.reason, *option.aliases))
+        quoted, rest = "\n".join(self.quotes), ""
+        for field in (self.subject, self.statement, self.choice, self.rationale, *options, *self.aliases):
+            if field and field.casefold() not in f"{quoted}\n{rest}".casefold():
+                rest += field + (" " if field[-1] in ".!?" else ". ")
+        return list(filter(None, dict.fromkeys([*self.quotes, rest.strip()])))
 
 
 @dataclass(frozen=True, kw_only=True)

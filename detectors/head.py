@@ -42,6 +42,15 @@ class Reading:
     memory: Floats
 
 
+@dataclass(frozen=True)
+class Tagging:
+    """For each segment within reach of one that settles: its tokens' chances of each tag, and its own of being on
+    that decision's topic."""
+
+    tags: dict[int, Floats]
+    on_topic: dict[int, float]
+
+
 class Head:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._acts = open_session(weights / "acts.onnx")
@@ -62,11 +71,13 @@ class Head:
         acts, memory = self._acts.run(None, inputs)
         return acts, memory
 
-    def tag(self, reading: Reading, anchor: int) -> dict[int, Floats]:
-        """For each segment within reach of the one that settles, its tokens' chances of each tag."""
+    def tag(self, reading: Reading, anchor: int) -> Tagging:
         tokens, distances, ties = surroundings(reading.segments, anchor)
-        (tags,) = self._fields.run(None, {"memory": reading.memory[tokens], "distances": distances, "ties": ties})
-        return {anchor + step - REACH_BACK: tags[distances == step] for step in np.unique(distances).tolist()}
+        (chances,) = self._fields.run(None, {"memory": reading.memory[tokens], "distances": distances, "ties": ties})
+        own = {anchor + step - REACH_BACK: chances[distances == step] for step in np.unique(distances).tolist()}
+        return Tagging(
+            {n: rows[:, :-1] for n, rows in own.items()}, {n: float(rows[:, -1].mean()) for n, rows in own.items()}
+        )
 
     @functools.cached_property
     def _probes(self) -> dict[str, Floats]:

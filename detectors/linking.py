@@ -43,36 +43,52 @@ class Linker:
             self.comparer.event_and_thread(new, thread) | {"nearby": near}
             for thread, near in zip(threads, nearby, strict=True)
         ]
-        return self._score("same_topic", with_margins(rows, "centre", "whole_soft"))
+        return self._chances("same_topic", rows, new.whole, threads, "centre", "whole_soft")
 
-    def supersedes(self, new: Profile, earlier: Sequence[Profile], *, nearby: Sequence[bool]) -> list[float]:
-        """`earlier` is the standing decisions of the new one's thread."""
+    def supersedes(
+        self, new: Profile, earlier: Sequence[Profile], *, nearby: Sequence[bool], together: Sequence[bool]
+    ) -> list[float]:
+        """`earlier` are standing decisions, and `together` says of each whether it is on the new one's thread."""
         rows = [
-            self.comparer.succession(new, old) | {"nearby": near} for old, near in zip(earlier, nearby, strict=True)
+            self.comparer.succession(new, old) | {"nearby": near, "together": on_thread}
+            for old, near, on_thread in zip(earlier, nearby, together, strict=True)
         ]
-        return self._score("supersedes", with_margins(rows, "whole_topical", "drops_choice_cosine"))
+        return self._chances(
+            "supersedes", rows, new.whole, [[old] for old in earlier], "whole_topical", "drops_choice_cosine"
+        )
 
     def about(self, text: Meaning, threads: Sequence[Sequence[Profile]], *, chat: float) -> list[float]:
         """`chat` is the chance that the text is small talk."""
         rows = [self.comparer.text_and_thread(text, thread) | {"chat": chat**0.5} for thread in threads]
-        return self._score("about", with_margins(rows, "centre", "whole_soft"))
+        return self._chances("about", rows, text, threads, "centre", "whole_soft")
 
     def answers(self, question: Meaning, events: Sequence[Profile], *, superseded: Sequence[bool]) -> list[float]:
         rows = [
             self.comparer.text_and_event(question, event) | {"superseded": gone}
             for event, gone in zip(events, superseded, strict=True)
         ]
-        return self._score("answers", with_margins(rows, "whole_cosine", "whole_topical", "whole_soft", "whole_hard"))
+        ranked_by = ("whole_cosine", "whole_topical", "whole_soft", "whole_hard", "best_part")
+        return self._chances("answers", rows, question, [[event] for event in events], *ranked_by)
 
     def proposes(self, text: Meaning, stance: Stance, barred: Sequence[Barred]) -> list[float]:
         rows = [self.comparer.proposal(text, stance, one.event, one.option, one.held) for one in barred]
-        return self._score("proposes", with_margins(rows, "option_soft", "option_topical", "whole_topical"))
+        return self._chances(
+            "proposes", rows, text, [[one.event] for one in barred], "option_soft", "option_topical", "whole_topical"
+        )
 
     def meets(self, news: Meaning, events: Sequence[Profile]) -> list[float]:
         """Whether the news may have met each event's revisit condition. A number that falls short has not."""
         chances = self._score("meets", [self.comparer.condition(news, event) for event in events])
         short = (meets_threshold(news.text, event.gist.revisit_if or "") is False for event in events)
         return [0.0 if falls_short else chance for chance, falls_short in zip(chances, short, strict=True)]
+
+    def _chances(
+        self, model: str, rows: Sequence[Signals], text: Meaning, rivals: Sequence[Sequence[Profile]], *ranked_by: str
+    ) -> list[float]:
+        """Each row is judged against its rivals too."""
+        apart = self.comparer.apart_from_the_crowd(text, rivals) if rows else []
+        joined = [row | more for row, more in zip(rows, apart, strict=True)]
+        return self._score(model, with_margins(joined, *ranked_by, "own_best"))
 
 
 def scorer(arrays: Mapping[str, Floats]) -> Scorer:

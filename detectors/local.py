@@ -7,19 +7,21 @@ from dataclasses import dataclass
 from whythread.detectors import dates, wording
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.findings import Finding, Gist, Kind, Option, Quote, Turn
-from whythread.detectors.head import FIELDS, REACH_ON, Head, Reading, Segment
+from whythread.detectors.head import FIELDS, REACH_ON, Head, Reading, Segment, Tagging
 from whythread.detectors.meaning import Meaning
 from whythread.detectors.prose import segments, sentences
 from whythread.detectors.signals import Stance
 from whythread.detectors.spans import Fields, Phrase, by_decision, fields_of, phrases_of, word_chances
 from whythread.detectors.windows import SIZE, Window, windows
-from whythread.detectors.words import within_name
+from whythread.detectors.words import content_words, within_name
 
 # The least chance at which each act counts, chosen on the held-out corpus files.
 SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.15, 0.6, 0.5, 0.6
 # The head is too sure of itself. These make its odds the share that proves right on the held-out files.
 _TEMPER, _SHIFT = 0.55, 0.45
 _SURELY = 0.8
+# The talk around a decision says what it is about far better than "ok, do it" does, so the likeliest of it is quoted.
+_ON_TOPIC, _TALK_QUOTED, _TELLING_WORDS = 0.6, 3, 3
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,13 @@ class LocalDetector:
         if not places:
             return None
         reading = self._head.read(self._segments([turn], places))
-        return _decision(reading, 0, phrases_of(reading.segments, self._head.tag(reading, 0)))
+        return _decision(reading, 0, phrases_of(reading.segments, self._head.tag(reading, 0).tags), [])
 
     def stance(self, text: str) -> Stance:
         """Read one sentence as if a person had said it to settle something."""
         encoded = self._encoder.encode(text)
         reading = self._head.read([Segment(0, 0, "", False, encoded)])
-        words, chances, _ = word_chances(encoded, self._head.tag(reading, 0)[0])
+        words, chances, _ = word_chances(encoded, self._head.tag(reading, 0).tags[0])
         up, down = (chances[:, FIELDS.index(name)].tolist() for name in ("choice", "option"))
         return Stance(reading.acts[0], list(zip((word.text for word in words), up, down, strict=True)))
 
@@ -93,15 +95,12 @@ class LocalDetector:
         acts, segment = reading.acts[anchor], reading.segments[anchor]
         # An assistant advises; only people decide.
         if not segment.by_assistant and (acts["settles"] >= SETTLES or acts["retells"] >= RETELLS):
-            phrases = [
-                p
-                for p in phrases_of(reading.segments, self._head.tag(reading, anchor))
-                if _may_serve(p, reading, anchor)
-            ]
+            tagging = self._head.tag(reading, anchor)
+            phrases = [p for p in phrases_of(reading.segments, tagging.tags) if _may_serve(p, reading, anchor)]
             for own in by_decision(phrases, anchor, segment.encoded.text):
-                yield _decision(reading, anchor, own)
+                yield _decision(reading, anchor, own, _talk_around(reading, anchor, tagging))
         elif acts["attempt"] >= ATTEMPT:
-            phrases = phrases_of(reading.segments, self._head.tag(reading, anchor))
+            phrases = phrases_of(reading.segments, self._head.tag(reading, anchor).tags)
             tried = next((p for p in phrases if p.field == "choice" and p.segment == anchor), None)
             yield _trial("attempt", reading, anchor, tried)
         elif acts["outcome"] >= OUTCOME and not segment.by_assistant:
@@ -112,6 +111,16 @@ def _may_serve(phrase: Phrase, reading: Reading, anchor: int) -> bool:
     """What another turn says in settling its own decision belongs to that one, unless it is being overturned."""
     is_another = reading.segments[phrase.segment].turn != reading.segments[anchor].turn
     return not is_another or reading.acts[phrase.segment]["settles"] < _SURELY or phrase.chance > _SURELY
+
+
+def _talk_around(reading: Reading, anchor: int, tagging: Tagging) -> list[int]:
+    """The segments on the decision's topic that say something and settle nothing, likeliest first."""
+    return [
+        number
+        for number in sorted(tagging.on_topic, key=lambda number: -tagging.on_topic[number])
+        if number != anchor and tagging.on_topic[number] >= _ON_TOPIC and reading.acts[number]["settles"] < SETTLES
+        if len(content_words(reading.segments[number].encoded.text)) >= _TELLING_WORDS
+    ]
 
 
 def _passes(count: int) -> list[Window]:
@@ -135,11 +144,11 @@ def _says_the_same(one: Gist, other: Gist) -> bool:
     return bool(first and second and within_name(first, second))
 
 
-def _decision(reading: Reading, anchor: int, phrases: list[Phrase]) -> Finding:
+def _decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[int]) -> Finding:
     acts = reading.acts[anchor]
     fields = fields_of(phrases, acts["rejection"])
     kind: Kind = "rejection" if fields.rejected and not fields.choice else "decision"
-    quotes = _quotes(reading, anchor, fields)
+    quotes = _quotes(reading, anchor, fields, talk)
     subject, choice = _text(fields.subject), _text(fields.choice)
     rejected = tuple(Option(name.text, _text(reason)) for name, reason in fields.rejected)
     telling = _sentences(reading.segments[fields.choice.segment], [fields.choice]) if fields.choice else quotes[0].text
@@ -177,8 +186,9 @@ def _trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> F
     )
 
 
-def _quotes(reading: Reading, anchor: int, fields: Fields) -> tuple[Quote, ...]:
-    numbers = [anchor, *sorted({phrase.segment for phrase in fields.phrases} - {anchor})]
+def _quotes(reading: Reading, anchor: int, fields: Fields, talk: list[int]) -> tuple[Quote, ...]:
+    telling = {phrase.segment for phrase in fields.phrases} - {anchor}
+    numbers = [anchor, *sorted(telling.union([number for number in talk if number not in telling][:_TALK_QUOTED]))]
     return tuple(
         Quote(reading.segments[n].turn, _sentences(reading.segments[n], [p for p in fields.phrases if p.segment == n]))
         for n in numbers

@@ -13,7 +13,7 @@ from whythread.detectors.words import content_words, forms_offered, forms_sought
 _COMMON_PIECE, _RARE_PIECE, _LEAST_WEIGHT = 200, 40_000, 0.2
 # Below this cosine two words in context are unrelated; read off the corpus.
 _UNRELATED = 0.45
-_MOST_WORDS = 120
+_MOST_WORDS, _SENTENCE_CHARS = 120, 90
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,20 @@ class Meaning:
             part.astype(np.float16).astype(np.float32) for part in (encoded.vector, weights.clip(_LEAST_WEIGHT, 1))
         )
         return cls(encoded.text, next(stored), next(stored), packed)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Meaning"]) -> "Meaning":
+        """Costs no pass of the encoder, and keeps each part's words as they were meant there."""
+        if len(parts) == 1:
+            return parts[0]
+        whole = cls(
+            "\n".join(part.text for part in parts),
+            joined_vector([part.text for part in parts], [part.vector for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+            np.concatenate([part.packed_words for part in parts]),
+        )
+        vars(whole)["words"] = [word for part in parts for word in part.words]
+        return whole
 
     @classmethod
     def unpack(cls, text: str, vector: bytes, words: bytes) -> "Meaning":
@@ -98,6 +112,11 @@ def overlap(wanted: Meaning | None, within: Meaning | None) -> Overlap:
         best=float((soft * weights).max()),
         worst=float(((1 - soft) * weights).max()),
     )
+
+
+def joined_vector(texts: Sequence[str], vectors: Sequence[Floats]) -> Floats:
+    """A few words count for less than a sentence, and a paragraph for no more."""
+    return unit(np.array([min(len(text), _SENTENCE_CHARS) for text in texts], np.float32) @ np.array(vectors))
 
 
 def pack_vector(vector: Floats) -> bytes:

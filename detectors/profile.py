@@ -7,13 +7,14 @@ from whythread.detectors.findings import Gist
 from whythread.detectors.meaning import Meaning, Meanings
 
 # A recorded event may be as long as a document. Its opening says what it is about; word search sees all of it.
-_WHOLE_CHARS = 900
+_PART_CHARS, _MOST_PARTS = 900, 9
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
     gist: Gist
     whole: Meaning
+    parts: tuple[Meaning, ...]
     subject: Meaning | None
     choice: Meaning | None
     options: tuple[Meaning, ...]
@@ -24,8 +25,8 @@ class Profile:
         return (self.choice, *self.options) if self.choice else self.options
 
 
-def whole_text(gist: Gist) -> str:
-    return gist.text[:_WHOLE_CHARS]
+def parts_of(gist: Gist) -> list[str]:
+    return [part[:_PART_CHARS] for part in gist.parts[-_MOST_PARTS:]]
 
 
 def profiles(gists: Sequence[Gist], meanings: Meanings) -> list[Profile]:
@@ -34,7 +35,8 @@ def profiles(gists: Sequence[Gist], meanings: Meanings) -> list[Profile]:
     return [
         Profile(
             gist,
-            known[whole_text(gist)],
+            Meaning.joined(parts := tuple(known[part] for part in parts_of(gist))),
+            parts,
             known.get(gist.subject),
             known.get(gist.choice),
             tuple(known[name] for name in _option_names(gist)),
@@ -45,7 +47,7 @@ def profiles(gists: Sequence[Gist], meanings: Meanings) -> list[Profile]:
 
 
 def texts_of(gist: Gist) -> list[str]:
-    return list(filter(None, [whole_text(gist), gist.subject, gist.choice, gist.revisit_if, *_option_names(gist)]))
+    return list(filter(None, [*parts_of(gist), gist.subject, gist.choice, gist.revisit_if, *_option_names(gist)]))
 
 
 def _option_names(gist: Gist) -> list[str]:

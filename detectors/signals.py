@@ -15,6 +15,9 @@ from whythread.detectors.words import alike
 
 Signals = dict[str, float]
 
+# A crowd of two says little about what is usual, so its centre is drawn toward that of all talk.
+_STRANGERS = 3
+
 
 @dataclass(frozen=True)
 class Stance:
@@ -30,14 +33,39 @@ class Comparer:
     def __init__(self, centre: Floats, projection: Floats) -> None:
         self._centre = centre.astype(np.float32)
         self._projection = projection.astype(np.float32)
-        self.topical = functools.lru_cache(2048)(self._topical)
+        self.topical = functools.lru_cache(4096)(self._topical)
+        self._parts = functools.lru_cache(2048)(lambda event: np.array([self.topical(part) for part in event.parts]))
+        # Several models ask about the same pair in turn.
+        self.events = functools.lru_cache(64)(self._events)
+        self.text_and_event = functools.lru_cache(64)(self._text_and_event)
 
     def project(self, vectors: Floats) -> Floats:
         return unit((vectors - self._centre) @ self._projection)
 
-    def events(self, new: Profile, old: Profile) -> Signals:
-        both = bool(new.subject and old.subject)
+    def apart_from_the_crowd(self, text: Meaning, groups: Sequence[Sequence[Profile]]) -> list[Signals]:
+        """In a bakery everything is about baking. These cosines are of what is left when that much is taken away."""
+        wholes = [text, *(event.whole for group in groups for event in group)]
+        rows = [Signals(crowd=math.log(len(wholes))) for _ in groups]
+        ends = np.cumsum([len(group) for group in groups], dtype=int)
+        for name, vectors in (
+            ("own", [m.vector - self._centre for m in wholes]),
+            ("own_topical", map(self.topical, wholes)),
+        ):
+            stacked = np.array(list(vectors))
+            left = unit(stacked - stacked.sum(axis=0) / (len(wholes) + _STRANGERS))
+            cosines = (left[1:] @ left[0]).tolist()
+            for row, group, end in zip(rows, groups, ends.tolist(), strict=True):
+                own = cosines[end - len(group) : end]
+                row |= {f"{name}_best": max(own), f"{name}_mean": sum(own) / len(own)}
+        return rows
+
+    def _events(self, new: Profile, old: Profile) -> Signals:
+        both, parts = bool(new.subject and old.subject), self._parts(new) @ self._parts(old).T
         return {
+            "best_parts": float(parts.max()),
+            "mean_parts": float(parts.max(axis=1).mean()),
+            "subject_in_old": float((self._parts(old) @ self.topical(new.subject)).max()) if new.subject else 0,
+            "subject_in_new": float((self._parts(new) @ self.topical(old.subject)).max()) if old.subject else 0,
             **self._texts("whole", new.whole, old.whole),
             **_overlap("back", old.whole, new.whole),
             **self._texts("subjects", new.subject, old.subject),
@@ -64,10 +92,13 @@ class Comparer:
 
     def event_and_thread(self, new: Profile, thread: Sequence[Profile]) -> Signals:
         signals = self._over(new.whole, thread, [self.events(new, old) for old in thread])
+        signals["quotes"] = math.log(len(new.parts))
         return signals | {"has_subject": bool(new.subject), "is_trial": new.gist.kind in ("attempt", "outcome")}
 
-    def text_and_event(self, text: Meaning, event: Profile) -> Signals:
+    def _text_and_event(self, text: Meaning, event: Profile) -> Signals:
         return {
+            "best_part": float((self._parts(event) @ self.topical(text)).max()),
+            "best_part_cosine": max(part.cosine(text) for part in event.parts),
             **self._texts("whole", text, event.whole),
             **self._texts("subject", event.subject, text),
             **self._texts("choice", event.choice, text),

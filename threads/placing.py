@@ -55,14 +55,15 @@ def place(scope: Scope, draft: Draft, found: Found, replaced: EventRecord | None
         add_retelling(draft, found, told)
         return
     attempt = _attempt_behind(draft, found, near) if finding.gist.kind == "outcome" else None
-    thread = kept_thread(draft, replaced) or (attempt.thread if attempt else near.thread)
+    kept = kept_thread(draft, replaced)
+    thread = kept or (attempt.thread if attempt else near.thread)
     if finding.retold and not replaced and (thread or not finding.gist.choice):
         return  # It recalls something that we cannot pin down. Recurrence counts it as a mention.
     if finding.gist.kind == "outcome" and not thread:
         return
     event = new_event(draft, found, thread or new_thread(draft, finding.gist.statement, replaced), replaced)
     event = draft.put(event.but(outcome_of=(attempt.id,) if attempt else ()))
-    succession.link(scope, draft, event, near.profile)
+    succession.link(scope, draft, event, near.profile, [] if kept else [candidate.event for candidate in near.events])
 
 
 def neighbourhood(scope: Scope, ledger: Ledger, gist: Gist, conversation: str | None = None) -> Neighbourhood:

@@ -6,8 +6,8 @@ from datetime import datetime
 
 import numpy as np
 
-from whythread.detectors.meaning import Meaning
-from whythread.detectors.profile import Profile, whole_text
+from whythread.detectors.meaning import Meaning, joined_vector
+from whythread.detectors.profile import Profile, parts_of
 from whythread.detectors.words import stems_of, terms
 from whythread.storage.records import EventRecord
 from whythread.threads.gists import gist_of
@@ -71,9 +71,12 @@ def _update(scope: Scope, ledger: Ledger, index: EventIndex) -> None:
         index.digests.pop(id_, None)
     gists = [(e, gist_of(e, ledger.threads.get(e.thread))) for e in sorted(changed, key=in_time) if not e.retracted]
     fresh = [(e, gist) for e, gist in gists if index.digests.get(e.id) != digest(gist, e.happened_at)]
-    vectors = vectors_of(scope, ledger, [whole_text(gist) for _, gist in fresh]) if fresh else []
-    for (event, gist), vector in zip(fresh, vectors, strict=True):
-        index.put(event.id, scope.models.linker.comparer.project(vector), terms(f"{gist.text} {gist.revisit_if or ''}"))
+    texts = [part for _, gist in fresh for part in parts_of(gist)]
+    vectors = dict(zip(texts, vectors_of(scope, ledger, texts) if texts else [], strict=True))
+    for event, gist in fresh:
+        vector = joined_vector(parts_of(gist), [vectors[part] for part in parts_of(gist)])
+        said = " ".join([*gist.parts, gist.revisit_if or ""])
+        index.put(event.id, scope.models.linker.comparer.project(vector), terms(said))
         index.times.append(event.happened_at.timestamp())
         index.digests[event.id] = digest(gist, event.happened_at)
     index.revision = ledger.revision

@@ -1,5 +1,7 @@
 """Decides what a new decision supersedes, and what supersedes it. Sharing a topic is not enough."""
 
+from collections.abc import Sequence
+
 from whythread.detectors.profile import Profile
 from whythread.detectors.words import same_name, within_name
 from whythread.storage.records import EventRecord
@@ -15,13 +17,21 @@ PLAINLY_A_CHANGE = 0.6
 _RIVALS = 12
 
 
-def link(scope: Scope, draft: Draft, event: EventRecord, profile: Profile) -> None:
-    """Order is by when things happened: a decision that arrives late may be superseded at once, and undoes nothing."""
+def link(scope: Scope, draft: Draft, event: EventRecord, profile: Profile, near: Sequence[EventRecord]) -> None:
+    """Order is by when things happened: a decision that arrives late may be superseded at once, and undoes nothing.
+
+    If it replaces one of the `near` decisions on another thread, that is its topic, and it moves there.
+    """
     if event.kind not in standing.SETTLING or event.undated:
         return
-    if replaced := _replaced_by(scope, draft, Candidate(event, profile), _standing_before(draft, event)):
+    elsewhere = [other for other in near if other.thread != event.thread and _stood_before(draft, other, event)]
+    rivals = [*_standing_before(draft, event), *elsewhere[:_RIVALS]]
+    if replaced := _replaced_by(scope, draft, Candidate(event, profile), rivals):
+        left, event = draft.threads[event.thread], draft.put(event.but(thread=replaced.thread))
+        if not left.named and not draft.all_events_of(left.id):
+            draft.remove(left)
         supersede(draft, event, replaced)
-    link_later(scope, draft, event)
+    link_later(scope, draft, draft.events[event.id])
 
 
 def link_later(scope: Scope, draft: Draft, event: EventRecord) -> None:
@@ -38,7 +48,8 @@ def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventReco
     conversation = new.event.evidence[0].conversation if new.event.evidence else None
     nearby = [any(cited.conversation == conversation for cited in rival.evidence[:1]) for rival in rivals]
     profiles = [rival.profile for rival in candidates(scope, ledger, rivals)]
-    return scope.models.linker.supersedes(new.profile, profiles, nearby=nearby)
+    together = [rival.thread == new.event.thread for rival in rivals]
+    return scope.models.linker.supersedes(new.profile, profiles, nearby=nearby, together=together)
 
 
 def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
@@ -53,8 +64,12 @@ def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventR
 
 
 def _standing_before(draft: Draft, event: EventRecord) -> list[EventRecord]:
-    held = standing.holding(draft, event.thread, event.happened_at)
-    return [other for other in held if in_time(other) < in_time(event) and not other.undated][-_RIVALS:]
+    return [other for other in draft.events_of(event.thread) if _stood_before(draft, other, event)][-_RIVALS:]
+
+
+def _stood_before(draft: Draft, other: EventRecord, event: EventRecord) -> bool:
+    is_earlier = other.kind in standing.SETTLING and in_time(other) < in_time(event) and not other.undated
+    return is_earlier and not standing.successors(draft, other, event.happened_at)
 
 
 def _may_be_linked(event: EventRecord) -> bool:

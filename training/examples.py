@@ -16,7 +16,7 @@ from whythread.detectors.prose import segments
 FIELD_OF_MARK = dict(zip("cwrbvt", FIELDS, strict=True)) | {"a": "choice"}
 UNKNOWN = -1
 _FULL_ONLY = ("failed", "asks", "corrects", "explains", "chat")
-_LONGEST = 56
+_LONGEST, _RETYPED_LINES = 56, 4
 
 Key = tuple[str, int]
 
@@ -30,6 +30,8 @@ class Example:
     anchors: list[Key]
     tags: dict[Key, Ints]
     fully_marked: bool
+    # The topics that its message is about.
+    topics: frozenset[tuple[str, str]]
 
     @property
     def idle(self) -> bool:
@@ -48,6 +50,12 @@ class Example:
 
 # One conversation as it was written, and retyped.
 Typings = tuple[list[Example], list[Example]]
+
+
+def typings(story: Story, talk: Talk, encoder: Encoder) -> Typings:
+    """Only a short conversation is retyped. A long one has people of several habits in it anyway."""
+    written = label(story, talk, encoder)
+    return written, label(story, talk, encoder, retyped=True) if len(talk.lines) <= _RETYPED_LINES else written
 
 
 def label(story: Story, talk: Talk, encoder: Encoder, *, retyped: bool = False) -> list[Example]:
@@ -76,7 +84,9 @@ def label(story: Story, talk: Talk, encoder: Encoder, *, retyped: bool = False) 
                 row[inside[0]] -= 1
         segment = Segment(n, start, line.speaker, line.speaker == "assistant", encoded)
         acts = _acts(story, line, settled, is_first=(start, end) == own[0])
-        examples.append(Example(segment, acts, anchors, tags, story.fully_marked))
+        about = settled or [number for numbers in line.acts.values() for number in numbers]
+        topics = frozenset((story.name, story.labels[number].topic) for number in about)
+        examples.append(Example(segment, acts, anchors, tags, story.fully_marked, topics))
     return examples
 
 

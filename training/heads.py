@@ -12,12 +12,12 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from training.examples import UNKNOWN, Example, Typings, mixed
-from training.network import Network
+from training.network import TAGS, Network
 from whythread.detectors.head import ACTS, FIELDS, flags, layout, surroundings
 
-EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 18, 3e-3, 0.1
+EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 14, 3e-3, 0.1
 TOKENS_PER_BATCH = 1600
-_ACT_WEIGHTS = torch.tensor([6.0 if act == "settles" else 1.0 for act in ACTS])
+_ACT_WEIGHTS = torch.tensor([{"settles": 6.0, "replaces": 3.0, "rejection": 2.0}.get(act, 1.0) for act in ACTS])
 _SUBJECT_TAGS = [2 * FIELDS.index("subject") + 1, 2 * FIELDS.index("subject") + 2]
 
 
@@ -82,6 +82,8 @@ class _Anchored:
     distances: np.ndarray
     ties: np.ndarray
     tags: np.ndarray
+    # For each token, whether its segment is on the topic, and the weight of that.
+    on_topic: np.ndarray
     fully_marked: bool
 
 
@@ -89,17 +91,21 @@ def _field_loss(network: Network, batch: list[list[Example]], memory: Tensor) ->
     anchored = [found for talk, row in zip(batch, memory.unbind(), strict=True) for found in _anchored(talk, row)]
     if not anchored:
         return torch.zeros(())
-    chances = network.fields(
+    logits = network.fields(
         pad_sequence([found.memory for found in anchored], batch_first=True),
         _padded([found.distances for found in anchored]),
         _padded([found.ties for found in anchored]),
-    ).log_softmax(-1)
+    )
+    chances, on_topic = logits[..., :TAGS].log_softmax(-1), _padded([found.on_topic for found in anchored])
+    strayed = functional.binary_cross_entropy_with_logits(
+        logits[..., TAGS], on_topic[..., 0], on_topic[..., 1], reduction="sum"
+    )
     tags = _padded([found.tags for found in anchored], UNKNOWN)
     right = chances.gather(-1, tags.clamp(min=0).unsqueeze(-1)).squeeze(-1)
     # Where subjects are not marked, an unmarked token may be one.
     unsure = (tags == 0) & ~torch.tensor([found.fully_marked for found in anchored]).unsqueeze(1)
     right = torch.where(unsure, chances[..., [0, *_SUBJECT_TAGS]].logsumexp(-1), right)
-    return -(right * (tags != UNKNOWN)).sum()
+    return strayed - (right * (tags != UNKNOWN)).sum()
 
 
 def _anchored(talk: list[Example], memory: Tensor) -> Iterator[_Anchored]:
@@ -108,12 +114,20 @@ def _anchored(talk: list[Example], memory: Tensor) -> Iterator[_Anchored]:
         if example.anchors:
             tokens, distances, ties = surroundings(segments, anchor)
             tags = np.concatenate([_tags(other, example) for other in talk])[tokens]
-            yield _Anchored(memory[tokens[0] : tokens[-1] + 1], distances, ties, tags, example.fully_marked)
+            on_topic = np.concatenate([_on_topic(other, example) for other in talk])[tokens]
+            yield _Anchored(memory[tokens[0] : tokens[-1] + 1], distances, ties, tags, on_topic, example.fully_marked)
 
 
 def _tags(example: Example, anchor: Example) -> np.ndarray:
     rows = [example.tags[key] for key in anchor.anchors if key in example.tags]
     return np.max(rows, axis=0) if rows else np.zeros(len(example.segment.encoded.ids), np.int64)
+
+
+def _on_topic(example: Example, anchor: Example) -> np.ndarray:
+    size = len(example.segment.encoded.ids)
+    is_on_topic = bool(example.topics & anchor.topics) or any(key in example.tags for key in anchor.anchors)
+    is_known = anchor.fully_marked and bool(anchor.topics) and example is not anchor
+    return np.tile(np.array([is_on_topic, is_known / size], np.float32), (size, 1))
 
 
 def _padded(rows: list[np.ndarray], filler: int = 0) -> Tensor:

@@ -64,7 +64,7 @@ def blurred(history: History, dice: random.Random) -> History:
             entry.gist,
             subject=entry.gist.subject if dice.random() < 0.6 else None,
             rejected=tuple(option for option in entry.gist.rejected if dice.random() < 0.65),
-            quotes=entry.gist.quotes if dice.random() < 0.6 else entry.gist.quotes[-2:],
+            quotes=(*(quote for quote in entry.gist.quotes[:-1] if dice.random() < 0.65), *entry.gist.quotes[-1:]),
         )
         return dataclasses.replace(entry, gist=gist)
 

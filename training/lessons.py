@@ -1,5 +1,6 @@
 """Walks a history as the product would, and writes down what each linking model should have said."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,9 @@ from whythread.detectors.signals import Comparer, Signals
 from whythread.detectors.words import within_name
 
 Event = tuple[Entry, Profile]
+
+# How often placing puts two decisions on one thread, where they are on one topic and where they are not.
+_PLACED = {True: 0.7, False: 0.08}
 
 
 @dataclass
@@ -32,6 +36,7 @@ class Teacher:
         self._detector = detector
         self._meanings = meanings
         self._last = Lesson("", [])
+        self._dice = random.Random(0)
 
     def study(self, history: History, strangers: Sequence[Entry] = ()) -> None:
         """`strangers` come from other files. Without them a model would learn that most things fit some thread."""
@@ -43,7 +48,7 @@ class Teacher:
         for n, stranger in enumerate(strangers, 1):
             entry = replace(stranger, talk=-1, topic="", number=None)
             self._place((entry, *profiles([entry.gist], self._meanings)), events[: len(events) * n // len(strangers)])
-        for aside in history.asides:
+        for aside in history.asides[::2]:
             threads = _threads(event for event in events if event[0].talk != aside.talk)
             self._about(aside.remark.meaning, aside.remark.acts["chat"], threads, aside.topics)
         for probe in history.story.probes:
@@ -57,9 +62,10 @@ class Teacher:
         self._linker.same_topic(profile, _profiles(threads), nearby=nearby)
         self._answer(topic == entry.topic for topic in threads)
         if entry.number:
-            rivals = [(e, p) for e, p in _standing(earlier) if e.topic == entry.topic]
+            rivals = _standing(earlier)
+            together = [self._dice.random() < _PLACED[other.topic == entry.topic] for other, _ in rivals]
             nearby = [other.talk == entry.talk for other, _ in rivals]
-            self._linker.supersedes(profile, [p for _, p in rivals], nearby=nearby)
+            self._linker.supersedes(profile, [p for _, p in rivals], nearby=nearby, together=together)
             self._answer(other.number == entry.supersedes for other, _ in rivals)
 
     def _about(self, text: Meaning, chat: float, threads: dict[str, list[Event]], topics: set[str]) -> None:

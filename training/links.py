@@ -17,7 +17,7 @@ from whythread.detectors.encoder import WIDTH, Encoder, Floats
 from whythread.detectors.linking import Scorer, scorer
 from whythread.detectors.local import LocalDetector
 from whythread.detectors.meaning import Meaning, Meanings
-from whythread.detectors.profile import whole_text
+from whythread.detectors.profile import profiles
 from whythread.detectors.signals import Comparer
 
 HIDDEN, MEMBERS, PENALTY = 12, 3, 0.3
@@ -68,10 +68,11 @@ def _projection(histories: list[History], meanings: Meanings) -> tuple[Floats, F
     groups: dict[tuple[str, str], list[Floats]] = defaultdict(list)
     for history in histories:
         story = history.story
-        texts = [(entry.topic, whole_text(entry.gist)) for entry in history.entries]
-        texts += [(story.labels[probe.decision].topic, probe.text) for probe in story.probes if probe.decision]
-        for topic, text in texts:
-            groups[story.name, topic].append(meanings([text])[0].vector)
+        for entry in history.entries:
+            groups[story.name, entry.topic].append(profiles([entry.gist], meanings)[0].whole.vector)
+        for probe in story.probes:
+            if probe.decision:
+                groups[story.name, story.labels[probe.decision].topic].append(meanings([probe.text])[0].vector)
         for aside in history.asides:
             if len(aside.topics) == 1:
                 groups[story.name, min(aside.topics)].append(aside.remark.meaning.vector)

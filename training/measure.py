@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from training.corpus import Story, Talk, read_corpus
+from training.encodings import KeepingEncoder
 from training.histories import turns_of
-from whythread.detectors.encoder import Encoder
-from whythread.detectors.encoder_files import prepared
 from whythread.detectors.findings import Finding
 from whythread.detectors.head import WEIGHTS, Head
 from whythread.detectors.local import LocalDetector
 from whythread.detectors.words import share_named
-from whythread.threads.settings import Settings
 
 
 @dataclass
@@ -83,8 +81,7 @@ def _matches(label: str, found: str | None) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
-    settings = Settings.from_environment()
-    detector = LocalDetector(Encoder(prepared(settings.cache, settings.encoder_dir)), Head(parser.parse_args().weights))
+    detector = LocalDetector(KeepingEncoder(), Head(parser.parse_args().weights))
     scores = measure(detector, [story for story in read_corpus() if story.held_out])
     for figure in sorted(scores.tries):
         print(f"{figure:26}{scores[figure]:5.2f}  {scores.hits[figure]}/{scores.tries[figure]}")

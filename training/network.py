@@ -32,7 +32,7 @@ class Network(nn.Module):
         self.at_anchor = nn.Embedding(2, HIDDEN)
         self.tie = nn.Linear(TIES, HIDDEN)
         self.field_lstm = nn.LSTM(HIDDEN, TOKEN_LSTM, batch_first=True, bidirectional=True)
-        self.tag = nn.Linear(2 * TOKEN_LSTM, TAGS)
+        self.tag = nn.Linear(2 * TOKEN_LSTM, TAGS + 1)
         self.drop = nn.Dropout(DROPOUT)
         for embedding in (self.distance, self.at_anchor):
             nn.init.normal_(embedding.weight, std=0.2)
@@ -51,6 +51,7 @@ class Network(nn.Module):
         return logits, 0.5 * tokens + self.remember_token(read) + _rows(self.remember_segment(context), owners)
 
     def fields(self, memory: Tensor, distances: Tensor, ties: Tensor) -> Tensor:
+        """Gives each token's logits for the tags, and last for its segment being on the decision's topic."""
         marks = self.distance(distances) + self.at_anchor((distances == REACH_BACK).long()) + self.tie(ties)
         return self.tag(self.drop(self.field_lstm(self.drop(memory) + marks)[0]))
 
@@ -83,7 +84,8 @@ class _Fields(_Acts):
             network.fields(memory[:, n].unsqueeze(0), distances.unsqueeze(0), ties.unsqueeze(0))[0]
             for n, network in enumerate(self.networks)
         ]
-        return torch.stack(results).softmax(-1).mean(0)
+        logits = torch.stack(results)
+        return torch.cat([logits[..., :TAGS].softmax(-1), logits[..., TAGS:].sigmoid()], -1).mean(0)
 
 
 def export(networks: list[Network], folder: Path) -> None:

@@ -1,7 +1,7 @@
 """Fits a linear probe for each of the rarest acts, and how it is mixed with the head.
 
 The head's networks share one trunk, which the common acts and the fields dominate: alone, they learn little of
-`corrects` and `explains`, and nothing of `replaces`. A probe on the frozen states does. Other acts gain nothing by it.
+`corrects`, `explains` and `replaces`. A probe on the frozen states does. Other acts gain nothing by it.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from training.examples import UNKNOWN, Example
 from whythread.detectors.encoder import Floats
 from whythread.detectors.head import ACTS, Head, logit, pooled
 
-MIXED, PROBE_ALONE = ("corrects", "explains"), ("replaces",)
+MIXED = ("corrects", "explains", "replaces")
 PENALTY = 150.0
 _WINDOW = 50
 
@@ -28,7 +28,7 @@ def train(fitted: list[list[Example]], held_out: list[list[Example]], head: Head
     mixes = []
     for n, act in enumerate(ACTS):
         if act not in MIXED:
-            mixes.append([0, 1, 0] if act in PROBE_ALONE else [1, 0, 0])
+            mixes.append([1, 0, 0])
             continue
         known = wanted[:, n] != UNKNOWN
         mix = LogisticRegression().fit(np.c_[from_head[known, n], from_probe[known, n]], wanted[known, n])

@@ -9,14 +9,10 @@ import torch
 
 from training import heads, links, network, probes
 from training.corpus import read_corpus
-from training.examples import Typings, label
-from whythread.detectors.encoder import Encoder
-from whythread.detectors.encoder_files import prepared
+from training.encodings import CACHE, KeepingEncoder
+from training.examples import Typings, label, typings
 from whythread.detectors.head import WEIGHTS, Head
 from whythread.detectors.local import LocalDetector
-from whythread.threads.settings import Settings
-
-CHECKPOINTS = Path(__file__).with_name("cache")
 
 
 def main() -> None:
@@ -31,16 +27,10 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("detectors", WEIGHTS.name))
     options = parser.parse_args()
 
-    settings = Settings.from_environment()
-    encoder = Encoder(prepared(settings.cache, settings.encoder_dir))
-    stories = read_corpus()
+    encoder, stories = KeepingEncoder(), read_corpus()
     if options.only in (None, "head"):
-        talks = [
-            (label(story, talk, encoder), label(story, talk, encoder, retyped=True))
-            for story in stories
-            if not story.held_out
-            for talk in story.talks
-        ]
+        talks = [typings(story, talk, encoder) for story in stories if not story.held_out for talk in story.talks]
+        encoder.save()
         seeds = [seed for seed in options.seeds if not (options.resume and _checkpoint(seed).exists())]
         _train_side_by_side([talk for talk in talks if talk[0]], seeds, options.epochs, options.jobs)
         network.export([_load(seed) for seed in options.seeds], options.out)
@@ -53,11 +43,11 @@ def main() -> None:
     if options.only in (None, "linking"):
         arrays = links.train(stories, encoder, LocalDetector(encoder, Head(options.out)), options.seeds[0])
         np.savez_compressed(options.out / "linking.npz", **arrays)
+    encoder.save()
 
 
 def _train_side_by_side(talks: list[Typings], seeds: list[int], epochs: int, jobs: int) -> None:
     """Forked processes share the encoded corpus, which takes over a gigabyte."""
-    CHECKPOINTS.mkdir(exist_ok=True)
     fork = multiprocessing.get_context("fork")
     workers = [fork.Process(target=_train, args=(talks, seeds[n::jobs], epochs)) for n in range(jobs)]
     for worker in workers:
@@ -80,7 +70,7 @@ def _load(seed: int) -> network.Network:
 
 
 def _checkpoint(seed: int) -> Path:
-    return CHECKPOINTS / f"network-{seed}.pt"
+    return CACHE / f"network-{seed}.pt"
 
 
 if __name__ == "__main__":

@@ -24,14 +24,16 @@ def left_of(event: EventRecord, target: Target, ledger: Ledger, machines: Collec
         return None
     only_theirs = _terms(lost) - _terms(kept)
     decided = event.choice or " ".join(one.option for one in event.rejected)
-    if terms(decided) & only_theirs and (not target.person or _is_personal(event, lost)):
+    if terms(decided) & only_theirs and (not target.person or _is_theirs_alone(event, lost, kept)):
         return None
     return _reduced(event, kept, only_theirs, keeps_names=target.person is not None)
 
 
-def _is_personal(event: EventRecord, lost: Sequence[Evidence]) -> bool:
-    """They settled it, and spoke for themselves."""
-    return event.evidence[0] in lost and any(word.text in FIRST_PERSON for word in all_words(event.evidence[0].quote))
+def _is_theirs_alone(event: EventRecord, lost: Sequence[Evidence], kept: Sequence[Evidence]) -> bool:
+    """They settled it, and either spoke for themselves, or nobody else named any of the options."""
+    options = terms(" ".join([event.choice or "", *(one.option for one in event.rejected)]))
+    is_personal = any(word.text in FIRST_PERSON for word in all_words(event.evidence[0].quote))
+    return event.evidence[0] in lost and (is_personal or options.isdisjoint(_terms(kept)))
 
 
 def _reduced(
