@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The package is installed as a tree of links, which is made again when a folder gains or loses a file.
 FOLDERS := $(shell find api threads detectors storage -type d -not -name __pycache__)
 
-.PHONY: install demo test lint bench quality trials screenshot train lock
+.PHONY: install demo test lint bench bench-postgres bench-long quality trials screenshot train lock
 
 install: .venv/.linked
 
@@ -32,7 +32,7 @@ demo: install
 	$(BIN)/whythread serve
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: install
 	$(BIN)/ruff check .
@@ -40,8 +40,22 @@ lint: install
 	$(BIN)/mypy -p whythread
 	$(BIN)/lint-imports
 
-bench: install
-	$(BIN)/python benchmarks/speed.py
+# mem0 wants spaCy's English model, which is not on PyPI.
+.venv-peer/model: | .venv/.installed
+	$(PYTHON) -m venv .venv-peer
+	$(BIN)/uv pip install --quiet --python .venv-peer/bin/python --group peer
+	micromamba create --quiet --yes --no-deps --prefix $(CURDIR)/$@ --channel conda-forge spacy-model-en_core_web_sm
+
+bench: install .venv-peer/model
+	PYTHONPATH=$$(dirname $$(find .venv-peer/model -name 'en_core_web_sm*.dist-info')) \
+		$(BIN)/python benchmarks/beside_mem0.py .venv-peer/bin/python $(CASES)
+	$(BIN)/python benchmarks/under_load.py
+
+bench-postgres: install
+	$(BIN)/python benchmarks/many_spaces.py
+
+bench-long: install
+	$(BIN)/python benchmarks/long_work.py
 
 quality: install
 	for cases in lone plain hard coding; do echo "$$cases"; \

@@ -1,11 +1,19 @@
-"""The project's own labelled conversations, as material for the benchmarks."""
+"""Conversations and questions, as material for the benchmarks."""
 
 import json
 from pathlib import Path
+from typing import Any
 
-from service import Json
+Json = dict[str, Any]
 
 
 def own_cases() -> list[Json]:
-    paths = sorted(Path(__file__).with_name("cases").glob("*/*.json"))
-    return [json.loads(path.read_text("utf-8")) for path in paths if path.parent.name != "lone"]
+    return [case for name in ("coding", "hard", "plain") for case in cases_in(Path(__file__).with_name("cases") / name)]
+
+
+def cases_in(folder: Path) -> list[Json]:
+    return [json.loads(path.read_text("utf-8")) for path in sorted(folder.glob("*.json"))]
+
+
+def questions_of(case: Json) -> list[str]:
+    return [question["text"] for question in (*case.get("questions", []), *case.get("lookups", []))]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from whythread.detectors.background import give_way
 from whythread.detectors.encoder_files import EncoderFiles
 from whythread.detectors.words import Word
 
@@ -52,8 +53,8 @@ class Encoder:
         self._tokenizer = SentencePieceProcessor(model_file=str(files.tokenizer))
         self._table = np.load(files.table, mmap_mode="r")
         self._session = open_session(files.graph)
-        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "encoder")
-        self._ahead = ThreadPoolExecutor(1, "encoder ahead")
+        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "encoder", give_way)
+        self._ahead = ThreadPoolExecutor(1, "encoder ahead", give_way)
         self.encode = functools.lru_cache(_REMEMBERED_TEXTS)(self._encode)
 
     def encode_all(self, texts: Iterable[str]) -> list[Encoded]:

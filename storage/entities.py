@@ -6,13 +6,13 @@ from typing import TypeVar
 from sqlalchemy import func
 
 from whythread.storage.queries import Queries, chunks
-from whythread.storage.records import ENTITIES, ChangeRecord, Entity
+from whythread.storage.records import ENTITIES, ChangeRecord, Entity, PreferencesRecord
 from whythread.storage.tables import table_of
 
 E = TypeVar("E", bound=Entity)
 
 _TABLES = {kind: table_of(kind) for kind in ENTITIES.values()}
-CHANGES = table_of(ChangeRecord)
+CHANGES, PREFERENCES = table_of(ChangeRecord), table_of(PreferencesRecord)
 
 
 class Entities(Queries):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pydantic_core
-from sqlalchemy import LargeBinary
 from sqlalchemy.exc import DataError, IntegrityError
 
+from whythread.storage.columns import PackedVector
 from whythread.storage.queries import Queries
 from whythread.storage.tables import IN_A_SPACE, model_of
 
@@ -28,7 +28,7 @@ class Rows(Queries):
         if name not in IN_A_SPACE:
             raise ValueError(f"there is no table {name!r}")
         table = IN_A_SPACE[name]
-        binary = (column.name for column in table.c if isinstance(column.type, LargeBinary) and row.get(column.name))
+        binary = (column.name for column in table.c if isinstance(column.type, PackedVector) and row.get(column.name))
         fields = {**row, **{column: base64.urlsafe_b64decode(row[column]) for column in binary}, "space": self._space}
         checked = model_of(name).model_validate(fields)
         try:

@@ -17,7 +17,7 @@ def migrate(database: Database) -> None:
     from alembic import command
     from alembic.config import Config
 
-    with database.holding("migration", wait=True):
+    with database.migrating():
         version = _version(database)
         if version == VERSIONS[-1]:
             return

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event
 
-from whythread.storage.database import StoreError, engine_for
+from whythread.storage.database import StoreError, Turns, engine_for
 
 _BUSY_SECONDS = 60
 
@@ -32,7 +32,7 @@ class Sqlite:
         event.listen(self._engine, "connect", _configure)
         # SQLite makes a waiting writer poll, which starves some. Within a process they queue here instead.
         self._writer = threading.Lock()
-        self._claims: dict[str, threading.Lock] = {}
+        self._turns = Turns()
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -47,18 +47,21 @@ class Sqlite:
             yield connection
 
     @contextlib.contextmanager
-    def holding(self, claim: str, *, wait: bool) -> Iterator[bool]:
-        name = hashlib.sha256(claim.encode()).hexdigest()[:16]
-        among_threads = self._claims.setdefault(name, threading.Lock())
-        with contextlib.ExitStack() as held:
-            if got := among_threads.acquire(blocking=wait):
-                held.callback(among_threads.release)
-                lock = FileLock(self.path.with_name(f"{self.path.name}-locks") / name, timeout=-1 if wait else 0)
-                try:
-                    held.enter_context(lock)
-                except Timeout:
-                    got = False
+    def holding(self, space: str, work: str, *, wait: bool) -> Iterator[bool]:
+        name = hashlib.sha256(f"{work} {space}".encode()).hexdigest()[:16]
+        with self._turns.taking(name, wait=wait) as got, contextlib.ExitStack() as held:
+            try:
+                if got:
+                    held.enter_context(FileLock(Path(f"{self.path}-locks", name), timeout=-1 if wait else 0))
+            except Timeout:
+                got = False
             yield got
+
+    def migrating(self) -> contextlib.AbstractContextManager[object]:
+        return self.holding("", "migration", wait=True)
+
+    def search(self, connection: Connection, space: str) -> None:
+        return None
 
     def before_migration(self, version: str | None) -> None:
         if version:

@@ -3,14 +3,18 @@
 import contextlib
 import tempfile
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Select, delete, exists, false, func, make_url, select, true
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from whythread.storage import copying, schema
-from whythread.storage.database import Database, StoreError
+from whythread.storage.database import Database, StoreError, Unstorable
+from whythread.storage.dreams import DREAMS
+from whythread.storage.entities import PREFERENCES
 from whythread.storage.erasure import SWEEPS
 from whythread.storage.errands import USAGE
 from whythread.storage.keys import Keys
@@ -63,7 +67,7 @@ class Store:
     @contextlib.contextmanager
     def reading(self, space: str) -> Iterator[Transaction]:
         with self._explained(), self.database.reading() as connection:
-            yield Transaction(connection, space)
+            yield Transaction(connection, space, self.database.search(connection, space))
 
     @contextlib.contextmanager
     def writing(self, space: str) -> Iterator[Transaction]:
@@ -72,17 +76,35 @@ class Store:
             yield Transaction(connection, space)
 
     @contextlib.contextmanager
+    def holding(self, space: str, work: str, *, wait: bool) -> Iterator[bool]:
+        with self._explained(), self.database.holding(space, work, wait=wait) as got:
+            yield got
+
+    @contextlib.contextmanager
     def keys(self, *, writing: bool = False) -> Iterator[Keys]:
         with self._explained(), self.database.writing("") if writing else self.database.reading() as connection:
             yield Keys(connection)
 
     def spaces(self, *, pending: bool = False) -> list[str]:
         """Every space's name; with `pending`, only of those with messages to read."""
-        query = select(SPACES.c.space).order_by(SPACES.c.space)
+        query = select(SPACES.c.space)
         if pending:
             query = query.where(exists().where(MESSAGES.c.space == SPACES.c.space, MESSAGES.c.pending == true()))
-        with self._explained(), self.database.reading() as connection:
-            return list(connection.scalars(query))
+        return self._listed(query)
+
+    def spaces_to_mend(self, encoder: str) -> list[str]:
+        """Those whose vectors are another encoder's, or that have a problem with Claude on record."""
+        query = select(SPACES.c.space).where((SPACES.c.encoder != encoder) | SPACES.c.claude_problem.is_not(None))
+        return self._listed(query)
+
+    def spaces_that_may_dream(self, not_since: datetime | None) -> list[str]:
+        """Those that have not dreamt since a moment, and those with preferences, which may ask for more dreams."""
+        due = exists().where(PREFERENCES.c.space == SPACES.c.space)
+        query = select(SPACES.c.space).where(due)
+        if not_since:
+            dreamt = exists().where(DREAMS.c.space == SPACES.c.space, DREAMS.c.started_at >= not_since)
+            query = select(SPACES.c.space).where(due | ((SPACES.c.created_at < not_since) & ~dreamt))
+        return self._listed(query)
 
     def totals(self) -> Totals:
         said, kinds = MESSAGES.c, ("input", "output", "cache_read", "cache_written")
@@ -101,8 +123,7 @@ class Store:
             )
 
     def sweeps_due(self) -> list[str]:
-        with self._explained(), self.database.reading() as connection:
-            return list(connection.scalars(select(SWEEPS.c.id)))
+        return self._listed(select(SWEEPS.c.id))
 
     def sweep(self) -> None:
         """If rows were destroyed, clear their bytes. Until that has worked, it stays due."""
@@ -120,12 +141,20 @@ class Store:
         with self._explained():
             return self.database.faults()
 
+    def _listed(self, query: Select[str]) -> list[str]:
+        with self._explained(), self.database.reading() as connection:
+            return sorted(connection.scalars(query))
+
     @contextlib.contextmanager
     def _explained(self, work: str = "") -> Iterator[None]:
         try:
             yield
         except (IntegrityError, ProgrammingError):
             raise  # Our own mistake, and no trouble of the store's.
+        except DataError as error:
+            raise Unstorable("a name or a number holds something that the store cannot, such as a NUL") from error
+        except PoolTimeout as error:
+            raise StoreError(f"every connection to the store {self.database.name} is busy") from error
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise StoreError(f"{work or f'the store {self.database.name}'} failed: {cause}") from error
@@ -135,7 +164,18 @@ def _database(url: str) -> Database:
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):
-        raise StoreError("the database URL is malformed; it should look like sqlite:///path/to/store.db") from None
+        raise StoreError("the database URL is malformed; it should look like postgresql://user@host/name") from None
     if parsed.get_backend_name() == "sqlite" and parsed.database and parsed.database != ":memory:":
         return Sqlite(Path(parsed.database).absolute())
-    raise StoreError(f"a database URL must name an SQLite file, not {parsed.render_as_string()}")
+    if parsed.get_backend_name() in ("postgresql", "postgres"):
+        try:
+            from whythread.storage.postgres.driver import Postgres
+
+            return Postgres(parsed)
+        except ImportError as error:
+            raise StoreError(
+                f"PostgreSQL needs {error.name}; install whythread with its extra, as in `pip install '.[postgres]'`"
+            ) from None
+    raise StoreError(
+        f"a database URL must name a PostgreSQL database or an SQLite file, not {parsed.render_as_string()}"
+    )

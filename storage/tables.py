@@ -10,6 +10,7 @@ from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
 from whythread.storage import records
+from whythread.storage.columns import PackedVector
 
 metadata = MetaData()
 
@@ -73,7 +74,7 @@ class Passages(_Table, table=True):
 
     number: int = Field(primary_key=True)
     revision: int
-    vector: bytes | None = None
+    vector: bytes | None = Field(None, sa_type=PackedVector)
     terms: str = ""
     # The likeliest of "asks", "corrects" and "explains", and its chance.
     act: str = ""

@@ -13,6 +13,7 @@ from whythread.storage.messages import Messages
 from whythread.storage.queries import Queries
 from whythread.storage.records import SpaceRecord
 from whythread.storage.rows import Rows
+from whythread.storage.search import Search
 from whythread.storage.tables import Marks, table_of
 from whythread.storage.vectors import Vectors
 
@@ -20,8 +21,9 @@ SPACES, MARKS = table_of(SpaceRecord), table_of(Marks)
 
 
 class Transaction(Queries):
-    def __init__(self, connection: Connection, space: str) -> None:
+    def __init__(self, connection: Connection, space: str, search: Search | None = None) -> None:
         super().__init__(connection, space)
+        self.search = search
         self.messages = Messages(connection, space)
         self.entities = Entities(connection, space)
         self.changes = Changes(connection, space)

@@ -54,6 +54,12 @@ class Vectors(Queries):
         )
         return map(PassageRow._make, self._connection.execute(query))
 
+    def of_passages(self, numbers: Sequence[int]) -> list[bytes]:
+        query = self._select(PASSAGES, PASSAGES.c.vector).where(PASSAGES.c.vector.is_not(None))
+        return [
+            v for some in chunks(numbers) for v in self._connection.scalars(query.where(PASSAGES.c.number.in_(some)))
+        ]
+
     def unindexed(self) -> list[int]:
         """The messages that count as read, and yet have no passage."""
         said = MESSAGES.c

@@ -2,12 +2,37 @@ import os
 
 import pytest
 
+from tests import postgres as postgres_server
 from tests.fake_anthropic import KEY, FakeAnthropic, finds_choices
 from tests.support import Service
 from whythread import Memory
 
+ON_BOTH_DATABASES = ("tests/storage", "tests/api", "tests/threads/forgetting", "tests/threads/test_re")
+
+
+def pytest_generate_tests(metafunc):
+    only = metafunc.definition.get_closest_marker("only_on")
+    if only or metafunc.definition.nodeid.startswith(ON_BOTH_DATABASES):
+        metafunc.parametrize("database", only.args if only else ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgres_server.is_installed():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(postgres_server.MISSING)
+    with postgres_server.Postgres() as server:
+        yield server
+
 
 @pytest.fixture(autouse=True)
+def database(request, home, monkeypatch):
+    name = getattr(request, "param", "sqlite")
+    if name == "postgres":
+        monkeypatch.setenv("WHYTHREAD_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+    return name
+
+
+@pytest.fixture
 def home(tmp_path, monkeypatch):
     """Each test has its own data folder and no key. The encoder's cache is the machine's, as a user's would be."""
     kept = ("WHYTHREAD_CACHE", "WHYTHREAD_ENCODER_DIR")

@@ -16,6 +16,7 @@ import httpx2
 import pytest
 from click.testing import CliRunner
 
+from tests.postgres import dumped
 from whythread.api.cli import main
 from whythread.api.http.server import Server
 from whythread.threads.scope import Core
@@ -102,8 +103,10 @@ class Service:
 
 
 def stored_text(home):
-    """Every byte in the data folder, in lower case."""
-    return b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()).decode(errors="replace").casefold()
+    """Every byte in the data folder, and every row in PostgreSQL, in lower case."""
+    files = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()).decode(errors="replace")
+    url = os.environ.get("WHYTHREAD_DATABASE_URL", "")
+    return (files + (dumped(url) if url.startswith("postgres") else "")).casefold()
 
 
 def make_key(name, **roles):

@@ -76,7 +76,7 @@ def _claude(settings: Settings) -> str:
 def _store(settings: Settings) -> str:
     with contextlib.closing(Core(settings)) as core:
         if faults := core.store.faults():
-            raise Unavailable(f"{core.store.database.name} is damaged; restore a backup. {' '.join(faults)}")
+            raise Unavailable(f"{core.store.database.name} is not sound: {' '.join(faults)}")
         if settings.home.is_dir() and (free := shutil.disk_usage(settings.home).free) < _LEAST_FREE_BYTES:
             raise Unavailable(f"only {free // 2**20} MB are free in {settings.home}")
         return f"{core.store.database.name} is sound, in format {VERSIONS[-1]}; spaces: {len(core.spaces())}"

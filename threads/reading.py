@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 _HABITS = ("asks", "corrects", "explains")
 # Placing findings uses one core, so another encodes this many of the next messages meanwhile.
 _AHEAD = 16
+# Within what PostgreSQL's full text can hold for one message.
+_TERM_CHARS, _MOST_TERMS = 64, 3_500
 
 
 @dataclass(frozen=True)
@@ -180,7 +182,8 @@ def _passage(scope: Scope, message: MessageRecord, remarks: list[Remark]) -> Pas
         scope.models.encoder.encode(message.text[:SEGMENT_CHARS]).vector
     ]
     chance, act = max(((remark.acts[act], act) for remark in remarks for act in _HABITS), default=(0, ""))
-    return Passage(pack_vector(unit(np.mean(vectors, axis=0))), " ".join(sorted(terms(message.text))), act, chance)
+    searchable = sorted(term for term in terms(message.text) if len(term) <= _TERM_CHARS)[:_MOST_TERMS]
+    return Passage(pack_vector(unit(np.mean(vectors, axis=0))), " ".join(searchable), act, chance)
 
 
 def _isolate(scope: Scope, stretch: Stretch, error: Exception) -> None:

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from whythread.storage.database import StoreError
+from whythread.storage.database import StoreError, Unstorable
 from whythread.storage.records import ChangeRecord, Entity, Entry
 from whythread.storage.store import Store, Totals
 from whythread.storage.transaction import Transaction
-from whythread.threads.errors import Unavailable
+from whythread.threads.errors import InvalidInput, Unavailable
 from whythread.threads.forgetting.tombstones import Tombstones
 from whythread.threads.index import EventIndex, PassageIndex
 from whythread.threads.ledger import Draft, Ledger
@@ -96,9 +96,11 @@ class Scope:
         with explained(), self.core.store.writing(self.space) as transaction:
             yield transaction
 
-    def holding(self, work: str, *, wait: bool = True) -> contextlib.AbstractContextManager[bool]:
+    @contextlib.contextmanager
+    def holding(self, work: str, *, wait: bool = True) -> Iterator[bool]:
         """Keeps every other thread and process from doing this work on this space."""
-        return self.core.store.database.holding(f"{work} {self.space}", wait=wait)
+        with explained(), self.core.store.holding(self.space, work, wait=wait) as got:
+            yield got
 
     def ledger(self, transaction: Transaction | None = None) -> Ledger:
         """The space as the transaction sees it, which must not have written yet; with none, as it is now."""
@@ -176,6 +178,8 @@ def snapshot(entity: Entity) -> dict[str, object]:
 def explained() -> Iterator[None]:
     try:
         yield
+    except Unstorable as error:
+        raise InvalidInput(str(error)) from error
     except StoreError as error:
         raise Unavailable(str(error)) from error
 

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
+from whythread.detectors.background import give_way
+from whythread.detectors.encoder_files import ENCODER_ID
 from whythread.threads import reading, views
 from whythread.threads.claude import spending, work
-from whythread.threads.dreaming.schedule import dream_if_due
+from whythread.threads.dreaming import schedule
 from whythread.threads.errors import Unavailable, trace
 from whythread.threads.models import load_models
 from whythread.threads.scope import Core, Scope, explained
@@ -65,9 +67,15 @@ class Worker:
         return views.Health(status=status, detector=settings.detector, backlog=totals.pending, problems=problems)
 
     def _repeat(self, name: str, job: Callable[[], None]) -> None:
+        """The pause after a failure starts short, since a database that restarts is soon back."""
+        give_way()
+        pause = 1
         while not self._stopping.is_set():
-            if not self._attempt(name, job):
-                self._stopping.wait(_RETRY_SECONDS)
+            if self._attempt(name, job):
+                pause = 1
+            else:
+                self._stopping.wait(pause)
+                pause = min(2 * pause, _RETRY_SECONDS)
 
     def _attempt(self, name: str, job: Callable[[], None]) -> bool:
         try:
@@ -83,7 +91,9 @@ class Worker:
         return name not in self._problems
 
     def _warm_up(self) -> None:
-        for space in self._core.spaces():
+        with explained():
+            to_mend = self._core.store.spaces_to_mend(ENCODER_ID)
+        for space in to_mend:
             reading.renew_vectors(self._scope(space))
             spending.note_problem(self._scope(space), None)  # A restart may well be the cure.
         importlib.import_module("networkx")  # It takes most of a second, which no request should pay.
@@ -104,9 +114,9 @@ class Worker:
         self._stopping.wait(_CLAUDE_POLL_SECONDS)
 
     def _dream(self) -> None:
-        for space in self._core.spaces():
+        for space in schedule.candidates(self._core, datetime.now().astimezone()):
             if not self._stopping.is_set():
-                dream_if_due(self._scope(space), datetime.now().astimezone())
+                schedule.dream_if_due(self._scope(space), datetime.now().astimezone())
         with explained():
             self._core.store.sweep()
         self._stopping.wait(_NIGHT_POLL_SECONDS)

@@ -4,6 +4,8 @@ import contextlib
 import gc
 import json
 import signal
+import sys
+import threading
 from collections.abc import Iterator
 
 import click
@@ -36,6 +38,21 @@ def serve(session: Session, host: str, port: int) -> None:
         server.serve_until_stopped()
 
 
+@click.command()
+@detector_option
+@with_session
+def worker(session: Session) -> None:
+    """Read new messages and dream, with no HTTP. Any number may share a store with the services."""
+    from whythread.threads.worker import Worker
+
+    working = Worker(session.core)
+    with until_stopped(session):
+        working.start()
+        click.echo(json.dumps({"working": True}) if session.as_json else "whythread is working (Ctrl-C stops it)")
+        threading.Event().wait()
+    working.stop()
+
+
 @contextlib.contextmanager
 def until_stopped(session: Session) -> Iterator[None]:
     """SIGTERM ends the block as Ctrl-C does. Uvicorn raises either signal again once it has stopped."""
@@ -43,9 +60,10 @@ def until_stopped(session: Session) -> Iterator[None]:
 
     log_to_stderr(session.settings.log_level)
     gc.set_threshold(100_000)  # A large ledger is a great many objects, and the default has them swept again and again.
+    sys.setswitchinterval(0.0002)  # A request takes the interpreter back from a reading thread dozens of times.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         yield
 
 
-COMMANDS = (serve,)
+COMMANDS = (serve, worker)

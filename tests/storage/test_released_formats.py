@@ -27,6 +27,7 @@ def assert_whole(space):
 
 
 @pytest.mark.parametrize("dump", sorted(HERE.glob("format-*.sql")), ids=lambda path: path.stem)
+@pytest.mark.only_on("sqlite")
 def test_an_older_store_is_backed_up_and_then_migrated(dump, tmp_path):
     home = written(tmp_path / "old" / "whythread.db", dump).parent
 

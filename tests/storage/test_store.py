@@ -9,10 +9,14 @@ from alembic.migration import MigrationContext
 from whythread import Memory, Unavailable
 from whythread.storage.tables import metadata
 
+POSTGRES_ONLY = ("claims", "lexemes", "passages_by_word", "messages_by_speaker")
 
-def test_the_migrations_build_exactly_the_tables(scope):
+
+@pytest.mark.filterwarnings("ignore:Did not recognize type")
+def test_the_migrations_build_exactly_the_tables(scope, database):
     with scope.core.store.database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        options = {"include_name": lambda name, *_: name not in POSTGRES_ONLY, "compare_type": database == "sqlite"}
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
 
 
 def test_a_transaction_that_fails_leaves_nothing(scope):
@@ -46,6 +50,7 @@ def test_a_claim_has_one_holder(scope):
         assert (first, second) == (True, False)
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_store_from_a_newer_version_is_refused_untouched(home):
     Memory().close()
     with closing(sqlite3.connect(home / "whythread.db")) as connection, connection:
@@ -58,6 +63,7 @@ def test_a_store_from_a_newer_version_is_refused_untouched(home):
     assert (home / "whythread.db").read_bytes() == before
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_file_that_is_no_database_is_named(home):
     home.mkdir()
     (home / "whythread.db").write_text("a shopping list " * 100)
@@ -66,6 +72,7 @@ def test_a_file_that_is_no_database_is_named(home):
         Memory()
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_database_url_names_the_file(tmp_path, monkeypatch):
     monkeypatch.setenv("WHYTHREAD_DATABASE_URL", f"sqlite:///{tmp_path}/other.db")
 

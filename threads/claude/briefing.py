@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from pydantic import BaseModel
 
 from whythread.detectors.claude import extraction
@@ -98,7 +99,8 @@ def _concerned(scope: Scope, ledger: Ledger, stretch: Stretch) -> dict[str, list
     vectors = scope.models.linker.comparer.project(passages.vectors_of(scope, [m.number for m in stretch.own]))
     index, end = event_index(scope, ledger), stretch.own[-1].time
     with index.lock:
-        nearest = index.best(index.cosines(vectors.T).max(axis=1, initial=-1), 20 * _THREADS, index.alive)
+        cosines = np.max([np.full(len(index.keys), -1.0), *map(index.cosines, vectors)], axis=0)
+        nearest = index.best(cosines, 20 * _THREADS, index.alive)
     # What came later matters only to an old chat that is read late, so it takes the places that are left.
     events = sorted(
         ledger.live(id_ for id_ in nearest if id_ not in stand_ins), key=lambda event: event.happened_at > end

@@ -109,7 +109,7 @@ def _repeated_remarks(night: Night) -> Iterator[SuggestionRecord]:
     index = passages.passage_index(night.scope)
     with index.lock:
         fit = index.alive & np.array(index.by_person, bool) & (np.array(index.act_chances) >= _MAY_BE_AN_ACT)
-        seeds = index.best(np.array(index.act_chances), len(fit), fit & (np.array(index.keys) > night.seen_up_to))
+        seeds = index.best(np.array(index.act_chances), len(fit), fit & (np.array(index.numbers) > night.seen_up_to))
     gathered: set[int] = set()
     for seed in (seed for seed in seeds if seed not in gathered):
         group = [message for vector in passages.vectors_of(night.scope, [seed]) for message in _sayings(night, vector)]
@@ -139,7 +139,7 @@ def _sayings(night: Night, vector: Floats, after: int = 0) -> list[MessageRecord
     with index.lock:
         cosines = index.cosines(vector)
         alike = (cosines >= _NEARLY_THE_SAME) | ((cosines >= ALIKE) & (np.array(index.act_chances) >= _MAY_BE_AN_ACT))
-        among = index.alive & np.array(index.by_person, bool) & alike & (np.array(index.keys) > after)
+        among = index.alive & np.array(index.by_person, bool) & alike & (np.array(index.numbers) > after)
         numbers = index.best(cosines, _SAYINGS_KEPT, among)
     return sorted(passages.messages_of(night.scope, numbers), key=lambda message: message.time)
 
@@ -182,7 +182,7 @@ def _offers(night: Night, event: EventRecord, option: str, after: int = 0) -> li
         scores = index.word_scores(stems_of(option))
         if not scores.any():
             return []
-        later = (np.array(index.times) > event.happened_at.timestamp()) & (np.array(index.keys) > after)
+        later = (np.array(index.times) > event.happened_at.timestamp()) & (np.array(index.numbers) > after)
         numbers = index.best(
             scores, _OFFERS_TRIED, index.alive & ~np.array(index.by_person, bool) & later & (scores > 0)
         )

@@ -5,11 +5,19 @@ from datetime import UTC, datetime, time, timedelta
 from whythread.threads import preferences, views
 from whythread.threads.dreaming.dream import dream
 from whythread.threads.requests import DreamRequest
-from whythread.threads.scope import Scope
+from whythread.threads.scope import Core, Scope, explained
+
+
+def candidates(core: Core, now: datetime) -> list[str]:
+    """The spaces for which a dream may be due, found without visiting each."""
+    with explained():
+        return core.store.spaces_that_may_dream(_last_night(core, now))
 
 
 def dream_if_due(scope: Scope, now: datetime) -> views.DreamReport | None:
     """However many processes ask, one dreams."""
+    if not _is_due(scope, now):
+        return None
     with scope.holding("night", wait=False) as got:
         return dream(scope, DreamRequest(), nightly=True) if got and _is_due(scope, now) else None
 
@@ -29,11 +37,16 @@ def _is_due(scope: Scope, now: datetime) -> bool:
         wishes = preferences.from_store(transaction)
         is_read = not transaction.messages.count_pending()
     since = last.started_at if last else space.created_at
-    hour = scope.core.settings.dream_at
-    if isinstance(hour, time):
-        tonight = datetime.combine(now.date(), hour, hour.tzinfo or now.tzinfo)
-        if since < (tonight if tonight <= now else tonight - timedelta(days=1)):
-            return True
+    if (night := _last_night(scope.core, now)) and since < night:
+        return True
     arrived = space.last_message - (last.last_message if last else 0)
     after_messages = wishes.dream_after_messages is not None and arrived >= wishes.dream_after_messages
     return is_read and (after_messages or (space.task_ended_at or since) > since)
+
+
+def _last_night(core: Core, now: datetime) -> datetime | None:
+    hour = core.settings.dream_at
+    if not isinstance(hour, time):
+        return None
+    tonight = datetime.combine(now.date(), hour, hour.tzinfo or now.tzinfo)
+    return tonight if tonight <= now else tonight - timedelta(days=1)

@@ -44,6 +44,7 @@ def test_an_error_that_quotes_a_message_is_logged_without_its_words(space, monke
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="a process's file size can be capped only on Linux")
+@pytest.mark.only_on("sqlite")
 def test_a_full_disk_refuses_the_write_and_corrupts_nothing(space):
     def batch(number):
         return {"messages": [m | {"role": "tool"} for m in chat("2025-01-10", "x " * 50_000, conversation=str(number))]}

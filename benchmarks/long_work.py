@@ -1,4 +1,4 @@
-"""Measures speed and memory: `speed.py [NAME…]`, by default all. docs/benchmarks.md has the method."""
+"""A long thread, a large dream and a large import: `long_work.py [NAME…]`, by default all. docs/benchmarks.md has the method."""
 
 import itertools
 import json
@@ -8,13 +8,12 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import psutil
 from cases import own_cases
-from service import Json, Space, peak_megabytes, serving
+from service import WHYTHREAD, Json, peak_megabytes, serving
+from timing import timed
 
 from whythread import Memory
 from whythread.storage.records import EventRecord, RejectedOption
@@ -22,25 +21,8 @@ from whythread.threads.dreaming import chores
 from whythread.threads.dreaming.night import Night
 from whythread.threads.editing import thread_titled
 
-WHYTHREAD = str(Path(sys.executable).with_name("whythread"))
 CASES = own_cases()
 START = datetime(2023, 1, 1, tzinfo=UTC)
-
-
-def reading(home: str) -> None:
-    """Our own cases, over HTTP, each in its space: stored, indexed, and their decisions placed."""
-    with serving(WHYTHREAD, home) as url:
-        spaces = [Space(url, case["name"]) for case in CASES]
-        pairs = list(zip(spaces, CASES, strict=True))
-        seconds = sum(_timed(space.post, "messages?wait=true", {"messages": case["messages"]}) for space, case in pairs)
-        asked = [
-            _timed(space.post, "recall", {"query": one["text"]}) for space, case in pairs for one in case["questions"]
-        ]
-        peak = peak_megabytes(psutil.Process().children()[0].pid)
-    count = sum(len(case["messages"]) for case in CASES)
-    print(f"reading: {count} messages, {count / seconds:.0f} a second, peak {peak:.0f} MB")
-    cuts = statistics.quantiles(asked, n=20)
-    print(f"recall: p50 {1000 * cuts[9]:.0f} ms, p95 {1000 * cuts[18]:.0f} ms")
 
 
 def timeline(home: str) -> None:
@@ -49,7 +31,7 @@ def timeline(home: str) -> None:
     with serving(WHYTHREAD, home) as url:
         for state in ("unfolded", "rolled up"):
             times = [
-                _timed(lambda: urllib.request.urlopen(f"{url}/spaces/default/threads/Topic%200").read())
+                timed(lambda: urllib.request.urlopen(f"{url}/spaces/default/threads/Topic%200").read())
                 for _ in range(6)
             ]
             print(f"5,000 events, {state}: first {times[0]:.3f} s, then {statistics.median(times[1:]):.3f} s")
@@ -60,10 +42,10 @@ def timeline(home: str) -> None:
 def dreaming(home: str) -> None:
     with Memory(home) as memory:
         _fill(memory, range(20_000), threads=200)
-        first = _timed(memory.space().dream, now="2030-01-01")
+        first = timed(memory.space().dream, now="2030-01-01")
     with Memory(home) as memory:
         _fill(memory, range(20_000, 20_100), threads=200)
-        night = _timed(memory.space().dream, now="2030-01-02")
+        night = timed(memory.space().dream, now="2030-01-02")
     print(f"dream of 20,000 events: {first:.0f} s; with 100 more: {night:.1f} s, {night / first:.1%}")
 
 
@@ -126,14 +108,8 @@ def _roll_up(memory: Memory) -> None:
     chores.roll_up(Night(scope, scope.ledger(), datetime.now(UTC), None, 0), scope.editing)
 
 
-def _timed(call: Callable[..., object], *arguments: object, **options: object) -> float:
-    started = time.perf_counter()
-    call(*arguments, **options)
-    return time.perf_counter() - started
-
-
 if __name__ == "__main__":
-    BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (reading, timeline, dreaming, large_import)}
+    BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (timeline, dreaming, large_import)}
     for name in sys.argv[1:] or BENCHMARKS:
         with tempfile.TemporaryDirectory() as scratch:
             BENCHMARKS[name](scratch)
