@@ -30,9 +30,7 @@ def main(python: str, folder: str | None = None) -> None:
     adding, searching = json.loads(subprocess.check_output(command, input=json.dumps(work).encode()).splitlines()[-1])
     theirs = Latency.of(searching)
     print(f"mem0: {count / adding:.0f} messages a second; search {theirs}")
-    print(
-        f"times faster: reading {adding / reading:.2f}, p50 {theirs.p50 / ours.p50:.2f}, p95 {theirs.p95 / ours.p95:.2f}"
-    )
+    print(f"ratios: reading {adding / reading:.2f}, p50 {theirs.p50 / ours.p50:.2f}, p95 {theirs.p95 / ours.p95:.2f}")
 
 
 if __name__ == "__main__":

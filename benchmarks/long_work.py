@@ -1,4 +1,4 @@
-"""A long thread, a large dream and a large import: `long_work.py [NAME…]`, by default all. docs/benchmarks.md has the method."""
+"""A long thread, a large dream and a large import: `long_work.py [NAME…]`. docs/speed.md has the method."""
 
 import itertools
 import json

@@ -1,8 +1,6 @@
 """The meanings of events' texts: from memory, else from the store, else from the encoder."""
 
 import hashlib
-import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 
 from whythread.detectors.encoder import Floats
@@ -13,14 +11,14 @@ from whythread.detectors.profile import Profile, profiles, texts_of
 from whythread.storage.records import EventRecord
 from whythread.threads.gists import gist_of
 from whythread.threads.ledger import Ledger
+from whythread.threads.recent import Recent
 from whythread.threads.scope import Scope
 
-# A few thousand events' worth, some 60 MB.
-_REMEMBERED = 12_000
 _ENCODED_AT_ONCE = 256
 
-_memory: OrderedDict[tuple[str, str], Meaning] = OrderedDict()
-_lock = threading.Lock()
+# Together some 100 MB, when full.
+_meanings: Recent[str, Meaning] = Recent(12_000)
+_profiles: Recent[Gist, Profile] = Recent(2_000)
 
 
 def digest(*parts: object) -> str:
@@ -32,24 +30,11 @@ def profiles_of(scope: Scope, ledger: Ledger, events: Sequence[EventRecord]) -> 
 
 
 def profiles_of_gists(scope: Scope, ledger: Ledger, gists: Sequence[Gist]) -> list[Profile]:
-    return profiles(gists, lambda texts: meanings_of(scope, ledger, texts))
+    return _profiles.of(ledger.epoch, gists, lambda new: profiles(new, lambda texts: meanings_of(scope, ledger, texts)))
 
 
 def meanings_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning]:
-    with _lock:
-        known = {text: _memory.pop((ledger.epoch, text)) for text in set(texts) if (ledger.epoch, text) in _memory}
-        _memory.update({(ledger.epoch, text): meaning for text, meaning in known.items()})
-    if missing := {_key(text): text for text in texts if text not in known}:
-        with scope.reading() as transaction:
-            stored = transaction.vectors.meanings(list(missing))
-        found = [Meaning.unpack(missing[key], *packed) for key, packed in stored.items()]
-        found += _encoded(scope, ledger, [text for key, text in missing.items() if key not in stored])
-        known |= {meaning.text: meaning for meaning in found}
-        with _lock:
-            _memory.update({(ledger.epoch, meaning.text): meaning for meaning in found})
-            while len(_memory) > _REMEMBERED:
-                _memory.popitem(last=False)
-    return [known[text] for text in texts]
+    return _meanings.of(ledger.epoch, texts, lambda new: _stored_or_encoded(scope, ledger, new))
 
 
 def vectors_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Floats]:
@@ -67,6 +52,14 @@ def keys_in_use(ledger: Ledger) -> set[str]:
     """Those under which the meanings of its events are stored."""
     gists = (gist_of(event, ledger.threads.get(event.thread)) for event in ledger.events.values())
     return {_key(text) for gist in gists for text in texts_of(gist)}
+
+
+def _stored_or_encoded(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning]:
+    keys = {_key(text): text for text in texts}
+    with scope.reading() as transaction:
+        stored = transaction.vectors.meanings(list(keys))
+    encoded = iter(_encoded(scope, ledger, [text for key, text in keys.items() if key not in stored]))
+    return [Meaning.unpack(text, *stored[key]) if key in stored else next(encoded) for key, text in keys.items()]
 
 
 def _encoded(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning]:

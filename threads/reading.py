@@ -14,7 +14,7 @@ from whythread.detectors.findings import Role, Turn
 from whythread.detectors.local import Remark, Report
 from whythread.detectors.meaning import pack_vector
 from whythread.detectors.prose import SEGMENT_CHARS, segments
-from whythread.detectors.windows import SIZE, window_at
+from whythread.detectors.windows import CORE, window_at
 from whythread.detectors.words import terms
 from whythread.storage.records import MessageRecord
 from whythread.storage.transaction import Transaction
@@ -22,6 +22,7 @@ from whythread.storage.vectors import Passage
 from whythread.threads import recurrence, sightings
 from whythread.threads.errors import Unavailable, WhythreadError, trace
 from whythread.threads.ledger import Draft, Ledger
+from whythread.threads.meanings import profiles_of_gists
 from whythread.threads.scope import Scope, is_current
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 # The acts whose repetition the dream looks for.
 _HABITS = ("asks", "corrects", "explains")
 # Placing findings uses one core, so another encodes this many of the next messages meanwhile.
-_AHEAD = 16
+_AHEAD = 48
 # Within what PostgreSQL's full text can hold for one message.
 _TERM_CHARS, _MOST_TERMS = 64, 3_500
 
@@ -81,7 +82,7 @@ def read_next(scope: Scope, conversations: Collection[str] | None = None, *, wai
         if not got:
             return False
         with scope.reading() as transaction:
-            waiting = transaction.messages.first_pending(SIZE, conversations)
+            waiting = transaction.messages.first_pending(CORE + _AHEAD, conversations)
             stretch = _window_of(transaction, waiting[0]) if waiting else None
         if stretch:
             _read(scope.acting_as("local detector", "detection"), stretch, waiting)
@@ -111,10 +112,11 @@ def _window_of(transaction: Transaction, message: MessageRecord) -> Stretch:
 def _read(scope: Scope, stretch: Stretch, waiting: list[MessageRecord]) -> None:
     try:
         report = scope.models.detector.read(stretch.turns, stretch.core)
-        later = [
-            m.text for m in waiting if m.role != "tool" and m.number not in {own.number for own in stretch.messages}
-        ]
-        scope.models.encoder.encode_ahead(text[start:end] for text in later[:_AHEAD] for start, end in segments(text))
+        # All at once, their texts are encoded side by side and stored in one write.
+        profiles_of_gists(scope, scope.ledger(), [finding.gist for finding in report.findings])
+        seen = {message.number for message in stretch.messages}
+        later = [message.text for message in waiting if message.role != "tool" and message.number not in seen]
+        scope.models.encoder.encode_ahead(text[start:end] for text in later for start, end in segments(text))
         _save(scope, stretch, report)
     except WhythreadError:
         raise
