@@ -16,7 +16,7 @@ Known = Callable[[Form, str], bool]
 
 _WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff]|(?<=[а-яі])['’ʼ](?=[яюєї]))+")
 _FOLDED = str.maketrans("ё", "е", "'’ʼ\u0301")
-_ASIDE = re.compile(r"[(\[|,].*| [-–—] .*")
+_ASIDE = re.compile(r"[(\[|].*| [-–—] .*|(?<= )(\S+),.*")
 _BEFORE, _AFTER = re.compile(r"([\w']+)[ -]$"), re.compile(r" ([\w']+)")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.!?…:\n])[\s\"“«*>(-]*$")
 _ASKS = re.compile(r" [^.!\n]*\?")
@@ -30,7 +30,7 @@ def key_of(name: str) -> str:
 
 def parts_of(name: str) -> list[str]:
     """The keys of a full name and of each name in it. In "Ira Petrenko (design)", there are two of those."""
-    words = (key_of(word) for word in _ASIDE.sub("", name).split())
+    words = (key_of(word) for word in _ASIDE.sub(r"\1", name).split())
     own = [w for w in words if len(w) > 1 and w not in name_words.PARTICLES and re.search(r"[^\W\d]", w)]
     return list(dict.fromkeys([key_of(name), *own]))
 

@@ -87,6 +87,10 @@ def digests(fields: Mapping[str, Any]) -> dict[str, str]:
     return {name: short_digest(fields[name]) for name in EDITABLE}
 
 
+def note_id(statement: str) -> str:
+    return f"e{digest(statement)[:9]}"
+
+
 def short_digest(value: object) -> str:
     return digest(value)[:6]
 
@@ -190,7 +194,7 @@ def _retitle(draft: Draft, document: Written, applied: Applied) -> None:
 
 def _keep_as_note(draft: Draft, thread: str, told: str, applied: Applied, about: tuple[str, ...] = ()) -> None:
     applied.conflicts.append(told)
-    if (id_ := f"e{digest(told)[:9]}") not in draft.events:
+    if (id_ := note_id(told)) not in draft.events:
         draft.put(_blank(id_, thread, told).but(relates_to=about))
 
 

@@ -7,7 +7,7 @@ from whythread.storage.queries import revive
 from whythread.storage.records import ENTITIES, ChangeRecord, Entity, Entry, EventRecord, MessageRecord, ThreadRecord
 from whythread.storage.transaction import Transaction
 from whythread.threads import browse, graph, intake, sightings, views
-from whythread.threads.errors import Conflict, InvalidInput, NotFound
+from whythread.threads.errors import Conflict, Denied, InvalidInput, NotFound
 from whythread.threads.ledger import Draft, new_id
 from whythread.threads.requests import ChangeFilter
 from whythread.threads.scope import Scope, snapshot
@@ -39,7 +39,7 @@ def last_about(scope: Scope, id_: str) -> str | None:
     return next((change.id for change in recent if any(entry.id == id_ for entry in change.entries)), None)
 
 
-def revert(scope: Scope, name: str) -> views.Reverted:
+def revert(scope: Scope, name: str, *, as_admin: bool = True) -> views.Reverted:
     """Revert a change, or all of a batch such as an import or a dream. It is done whole or not at all."""
     with scope.writing() as transaction:
         numbers = [int(name)] if browse.is_number(name) else transaction.changes.numbers_in(name)
@@ -59,6 +59,8 @@ def revert(scope: Scope, name: str) -> views.Reverted:
         ledger, made = scope.ledger(transaction), []
         for number in reversed(numbers):
             if number not in undone and (change := transaction.changes.get(number)):
+                if not as_admin and any(entry.kind == "preferences" for entry in change.entries):
+                    raise Denied("to revert a change of preferences needs the role admin")
                 draft = Draft(ledger)
                 made.append(_revert(scope, transaction, draft, change))
                 ledger = ledger.advanced((after for _, after in draft.differences(Entity)), ledger.revision)

@@ -109,7 +109,9 @@ class Room:
             "why": lambda: self._why(text) if text else "Ask a question, such as: /why don't we use MongoDB?",
             "threads": self._threads,
             "decide": lambda: (
-                self._decide(text) if text else "Say what, such as: /decide Postgres, not MongoDB, for the joins"
+                self._decide(text, sender)
+                if text
+                else "Say what, such as: /decide Postgres, not MongoDB, for the joins"
             ),
             "undo": lambda: self._undo(id_),
             "forgetme": lambda: self._forget(sender, "/forgetme", text),
@@ -127,7 +129,7 @@ class Room:
     def note_leaving(self, member: Member, day: date) -> None:
         """As the space prefers. A platform may report one leaving in two ways, so it counts once a day."""
         wish = preferences.of(self.scope.ledger()).on_leave
-        if wish == "keep" or not forget.forget_member(self.scope, member.id, member.names, preview=True).messages:
+        if wish == "keep" or not self._has_said_anything(member):
             return
         if wish == "forget":
             forget.forget_member(self.scope, member.id, member.names)
@@ -136,6 +138,10 @@ class Room:
             asking = f"A member has left. An admin can erase them from the record with: /forget {member.id}"
             told = "\n".join([*(_quoted(name) for name in member.names[:1]), asking])
             self._once(f"asked {self.chat} {digest(member.id, day)}", partial(self.platform.say, told))
+
+    def _has_said_anything(self, member: Member) -> bool:
+        theirs = forget.forget_member(self.scope, member.id, member.names, preview=True)
+        return bool(theirs.messages or theirs.events)
 
     def _forget(self, member: Member | None, command: str, answer: str) -> str:
         """It says no name and quotes nothing: the chat is the last place for that."""
@@ -154,7 +160,7 @@ class Room:
         id_, _, answer = text.partition(" ")
         if sender is None or not self.platform.is_admin(sender.id):
             return "Only an admin can erase somebody else. To erase yourself, send /forgetme."
-        if not id_.isalnum() or not forget.forget_member(self.scope, id_, (), preview=True).messages:
+        if not id_.isalnum() or not self._has_said_anything(Member(id_)):
             return "Give the id that I named when they left. I hold no messages under that one."
         return self._forget(Member(id_), f"/forget {id_}", answer.strip())
 
@@ -184,7 +190,9 @@ class Room:
         lines = [f"{thread.title}: {thread.holds[-1] if thread.holds else 'nothing is decided'}" for thread in threads]
         return _quoted(*lines) or "No decisions are on record yet."
 
-    def _decide(self, statement: str) -> str:
+    def _decide(self, statement: str, sender: Member | None) -> str:
+        if sender and forget.is_forgotten(self.scope, self.scope.who, sender.id):
+            return "You have been erased from this record, so I store nothing from you. Another member can record it."
         new = requests.parse(requests.NewEvent, {"statement": statement, "author": self.scope.who, "infer": True})
         event = editing.record(self.scope, new)
         self._once(f"decided {self.chat} {event.id}", lambda: None)

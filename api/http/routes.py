@@ -1,10 +1,12 @@
 """The routes under `/v1/spaces/{space}`. Each handler's docstring is its description in the OpenAPI document."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
+from litestar import Request
 from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 
+from whythread.api.http.access import caller_of
 from whythread.api.http.routing import route
 from whythread.threads import (
     arranging,
@@ -257,10 +259,13 @@ def list_changes(
 
 @route("POST", "/changes/{change:str}/revert", needs="review")
 def revert_change(
-    memory: NamedDependency[Scope], change: FromPath[str], wait: FromQuery[bool] = False
+    request: Request[Any, Any, Any],
+    memory: NamedDependency[Scope],
+    change: FromPath[str],
+    wait: FromQuery[bool] = False,
 ) -> views.Reverted:
     """Revert a change, or a whole batch such as an import or a dream."""
-    reverted = history.revert(memory, change)
+    reverted = history.revert(memory, change, as_admin=caller_of(request.scope).may("admin", memory.space))
     if wait:
         reading.catch_up_if_possible(memory)
     return reverted

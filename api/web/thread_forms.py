@@ -8,6 +8,7 @@ from litestar.datastructures import FormMultiDict, UploadFile
 from litestar.di import NamedDependency
 from litestar.params import FromPath
 
+from whythread.api.http.access import caller_of
 from whythread.api.importers.importing import store_files
 from whythread.api.importers.source import Hints
 from whythread.api.web.rendering import WebRequest, go_to, space_url
@@ -77,8 +78,8 @@ def import_chat(
 
 
 @accepts("/spaces/{space:str}/revert", needs="review")
-def revert(memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
-    history.revert(memory, str(form.get("change", "")))
+def revert(request: WebRequest, memory: NamedDependency[Scope], form: NamedDependency[FormMultiDict]) -> Response[str]:
+    history.revert(memory, str(form.get("change", "")), as_admin=caller_of(request.scope).may("admin", memory.space))
     thread = str(form.get("thread", ""))
     return go_to(space_url(memory.space) + (f"/threads/{thread}" if thread.isalnum() else "/history"))
 

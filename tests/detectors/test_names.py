@@ -43,6 +43,8 @@ def test_a_name_is_found_in_each_of_its_cases(name, forms):
         ("Ira", "ira's plan is admirable, mail ira@example.org", ["ira", "ira"]),
         ("Mara", "Mary and Mara are here", ["Mara"]),
         ("Ira Petrenko (design)", "the design is by Petrenko, that is Ira", ["Petrenko", "Ira"]),
+        ("Petrenko, Ira", "Ira said so", ["Ira"]),
+        ("Ira Petrenko, design", "the design is Ira's", ["Ira"]),
         ("@ira_p", "ping @ira_p or ira p., not p", ["ira_p", "ira p"]),
         ("王伟", "我问了王伟的意见", ["王伟"]),
     ],

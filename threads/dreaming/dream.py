@@ -9,6 +9,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 
 from whythread.storage.records import DreamRecord, SuggestionRecord
 from whythread.threads import browse, preferences, views
@@ -44,7 +45,7 @@ def dream(scope: Scope, request: DreamRequest, *, nightly: bool = False) -> view
             with _reported(scope, tally):
                 forget.expire(scope.acting_as(scope.who, "dream"))
         night = _snapshot(scope.acting_as(scope.who, "dream", new_id("dream-")), request.now or started_at)
-        edit = _rehearsal(night) if request.dry_run else night.scope.editing
+        edit = _rehearsal(night) if request.dry_run else partial(_editing, night)
         with _reported(scope, tally):
             tally.restated = chores.mark_restated(night, edit)
             tally.dormant = chores.mark_dormant(night, edit)
@@ -72,6 +73,15 @@ def _snapshot(scope: Scope, now: datetime) -> Night:
     with scope.reading() as transaction:
         last = next(iter(transaction.dreams.latest(1, status="done")), None)
         return Night(scope, scope.ledger(transaction), now, last, transaction.messages.read_up_to())
+
+
+@contextlib.contextmanager
+def _editing(night: Night, action: str) -> Iterator[Draft]:
+    """If our claim has lapsed and something was forgotten meanwhile, the snapshot must not write it back."""
+    with night.scope.editing(action) as draft:
+        if draft.epoch != night.ledger.epoch:
+            raise Conflict("the space was rewritten while it dreamt")
+        yield draft
 
 
 def _rehearsal(night: Night) -> chores.Edit:
@@ -138,7 +148,7 @@ def _report(night: Night, started_at: datetime, tally: Tally, *, dry_run: bool) 
             batch=scope.batch if transaction.changes.numbers_in(scope.batch or "") else None,
             **vars(tally),
         )
-        if transaction.space.epoch and not dry_run:
+        if transaction.space.epoch == night.ledger.epoch != "" and not dry_run:
             record = DreamRecord(
                 number=number,
                 started_at=started_at,

@@ -13,11 +13,13 @@ from whythread.threads.ledger import Ledger
 def left_of(event: EventRecord, target: Target, ledger: Ledger, machines: Collection[str]) -> EventRecord | None:
     """`machines` are the speakers that are no person. Names are not masked here."""
     lost = [cited for cited in event.evidence if target.covers_quote(cited)]
-    if event.thread in target.threads or (not event.evidence and event.author in target.names):
+    if event.thread in target.threads or (
+        event.author in target.names and (event.origin == "recorded" or not event.evidence)
+    ):
         return None
-    if not lost:
-        return event
     retold = [cited for one in ledger.sightings_of(event.id) if one.role == "retelling" for cited in one.evidence]
+    if not lost:
+        return _less_borrowed(event, [cited for cited in retold if target.covers_quote(cited)], target)
     kept = [cited for cited in dict.fromkeys((*event.evidence, *retold)) if not target.covers_quote(cited)]
     kept.sort(key=lambda cited: cited.speaker in machines)
     if not kept or kept[0].speaker in machines:
@@ -27,6 +29,19 @@ def left_of(event: EventRecord, target: Target, ledger: Ledger, machines: Collec
     if terms(decided) & only_theirs and (not target.person or _is_personal(event, lost)):
         return None
     return _reduced(event, kept, only_theirs, keeps_names=target.person is not None)
+
+
+def _less_borrowed(event: EventRecord, lost: Sequence[Evidence], target: Target) -> EventRecord:
+    """An event that an older telling took over has kept the reasons of the telling that it was first found in."""
+    reasons = (
+        event.rationale,
+        event.revisit_if,
+        *(text for one in event.rejected for text in (one.option, one.reason)),
+    )
+    only_theirs = _terms(lost) - _terms(event.evidence)
+    if event.origin == "recorded" or only_theirs.isdisjoint(terms(" ".join(filter(None, reasons)))):
+        return event
+    return _reduced(event, list(event.evidence), only_theirs, keeps_names=target.person is not None)
 
 
 def _is_personal(event: EventRecord, lost: Sequence[Evidence]) -> bool:

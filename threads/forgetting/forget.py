@@ -32,6 +32,11 @@ def forget_member(scope: Scope, id_: str, known_as: Sequence[str], *, preview: b
     return _forget(scope, partial(targets.member, id_=id_, names=known_as), preview=preview)
 
 
+def is_forgotten(scope: Scope, name: str, id_: str) -> bool:
+    with scope.reading() as transaction:
+        return Tombstones.of(transaction).is_forgotten(name, id_)
+
+
 def expire(scope: Scope) -> None:
     """For a dream, which holds its own claim. Ages count from the real present, whatever the dream takes for it."""
     if days := preferences.of(scope.ledger()).keep_messages_days:

@@ -23,10 +23,11 @@ class Person:
     others: frozenset[Speaker]
 
     @classmethod
-    def named(cls, given: Sequence[str], speakers: Collection[Speaker]) -> "Person":
+    def named(cls, given: Sequence[str], speakers: Collection[Speaker], *, again: bool) -> "Person":
+        """`again` says that the name has been forgotten before. It must not then pass to one who has a part of it."""
         ids = {id_ for _, id_ in speakers if id_ in given}
         spoken = [name for name in given if name not in ids]
-        theirs = {found for name in spoken for found in _called(name, speakers, ids, exactly=name != given[0])}
+        theirs = {found for name in spoken for found in _called(name, speakers, ids, exactly=again or name != given[0])}
         ids |= {id_ for _, id_ in theirs if id_}
         theirs |= {speaker for speaker in speakers if speaker[1] in ids}
         others_named = {name for name, id_ in set(speakers) - theirs if id_}
@@ -34,10 +35,13 @@ class Person:
         return cls(spoken, frozenset(filter(None, ids)), frozenset(theirs), frozenset(speakers) - theirs)
 
     @classmethod
-    def member(cls, id_: str, given: Sequence[str], speakers: Collection[Speaker]) -> "Person":
-        """By id alone: a member of a group can take anybody's name."""
-        theirs = frozenset(speaker for speaker in speakers if speaker[1] == id_)
-        return cls(given, frozenset([id_]), theirs, frozenset(speakers) - theirs)
+    def member(
+        cls, id_: str, given: Sequence[str], speakers: Collection[Speaker], authors: Collection[str]
+    ) -> "Person":
+        """A member of a group can take anybody's name, or any word for one. So messages go by their id alone, and one
+        who has said nothing has nothing masked. `authors` have recorded events and sent no message."""
+        theirs = frozenset(s for s in speakers if s[1] == id_ or (s[0] in authors and s[0] in given))
+        return cls(given if theirs else (), frozenset([id_]), theirs, frozenset(speakers) - theirs)
 
     @property
     def own_names(self) -> set[str]:
@@ -63,7 +67,7 @@ class Person:
 
     def notes(self, *, in_words: bool) -> Iterator[str]:
         masked = self._masked_keys()
-        if not self.speakers:
+        if self.given and not self.speakers:
             yield "No speaker here has that name, so it is only masked where others say it."
         if in_words:
             yield f"Masked, in all their forms: {', '.join(sorted(masked)) or 'no names'}."

@@ -1,5 +1,6 @@
 """What is left of each of a space's records, now and as the history has them, once a target is forgotten."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -19,7 +20,7 @@ from whythread.storage.records import (
     ThreadRecord,
 )
 from whythread.storage.transaction import Transaction
-from whythread.threads import upkeep
+from whythread.threads import documents, upkeep
 from whythread.threads.forgetting import events
 from whythread.threads.forgetting.targets import Target
 from whythread.threads.forgetting.tombstones import MASK
@@ -41,10 +42,14 @@ class Redaction:
         for event in transaction.erasure.every(EventRecord):
             if self._note(event) is None:
                 self.destroyed.add(event.id)
-        for event in _past_events(transaction):
-            self._note(event)
-        emptied = (id_ for id_ in self._touched_threads if not self._events_left_on(id_))
-        self._destroyed_threads = {*target.threads, *emptied}
+        for note in transaction.erasure.every(EventRecord):
+            if _repeats_another(note) and not self._touched.isdisjoint(note.relates_to):
+                self.destroyed.add(note.id)
+                self._note(note)
+        # A thread stays if an event that stays was ever on it, since a revert may put that back.
+        states = itertools.chain(transaction.erasure.every(EventRecord), _past_events(transaction))
+        lived_on = {event.thread for event in states if self._note(event)}
+        self._destroyed_threads = target.threads | (self._touched_threads - lived_on)
 
     def entity(self, entity: Entity) -> Entity | None:
         left: Entity | None = entity
@@ -137,6 +142,11 @@ class Redaction:
                     return None
                 states[side] = snapshot(left)
         return entry.model_copy(update=states)
+
+
+def _repeats_another(note: EventRecord) -> bool:
+    """A dream's note, or one on a conflict with a file, whose id comes from its text."""
+    return note.origin == "dream" or note.id == documents.note_id(note.statement)
 
 
 def _past_events(transaction: Transaction) -> Iterator[EventRecord]:

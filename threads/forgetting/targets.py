@@ -42,7 +42,8 @@ class Target:
 
 def requested(transaction: Transaction, ledger: Ledger, request: Forget) -> Target:
     if request.person:
-        return _person(transaction, Person.named([request.person, *request.aliases], _speakers(transaction, ledger)))
+        again, (speakers, _) = Tombstones.of(transaction).is_forgotten(request.person), _speakers(transaction, ledger)
+        return _person(transaction, Person.named([request.person, *request.aliases], speakers, again=again))
     if request.thread:
         return _thread(transaction, ledger, browse.current(ledger, browse.find_thread(ledger, request.thread)).id)
     tombstones = _tombstones(transaction)
@@ -57,7 +58,7 @@ def requested(transaction: Transaction, ledger: Ledger, request: Forget) -> Targ
 
 
 def member(transaction: Transaction, ledger: Ledger, id_: str, names: Iterable[str]) -> Target:
-    return _person(transaction, Person.member(id_, list(names), _speakers(transaction, ledger)))
+    return _person(transaction, Person.member(id_, list(names), *_speakers(transaction, ledger)))
 
 
 def unquoted(transaction: Transaction, ledger: Ledger, before: datetime) -> Target:
@@ -66,7 +67,7 @@ def unquoted(transaction: Transaction, ledger: Ledger, before: datetime) -> Targ
     quoting: Iterable[Quoting] = (
         *ledger.events.values(),
         *sightings,
-        *(one for one in suggestions if one.status == "pending"),
+        *suggestions,
     )
     kept = {(cited.conversation, cited.message) for one in quoting for cited in one.evidence}
     kept |= {(sighting.conversation, sighting.message) for sighting in sightings}
@@ -106,10 +107,11 @@ def _thread(transaction: Transaction, ledger: Ledger, thread: str) -> Target:
     return Target("a thread", _tombstones(transaction), found, threads=merged)
 
 
-def _speakers(transaction: Transaction, ledger: Ledger) -> set[Speaker]:
+def _speakers(transaction: Transaction, ledger: Ledger) -> tuple[set[Speaker], set[str]]:
+    """All of them, and those who are known only as the authors of recorded events."""
     speakers = {(name, id_) for name, id_, _ in transaction.erasure.speakers()}
-    authors = {event.author for event in ledger.events.values()} - {name for name, _ in speakers}
-    return speakers | {(author, None) for author in authors if author}
+    authors = {event.author for event in ledger.events.values() if event.author} - {name for name, _ in speakers}
+    return speakers | {(author, None) for author in authors}, authors
 
 
 def _messages(transaction: Transaction, goes: Callable[[MessageRecord], bool]) -> dict[Place, MessageRecord]:

@@ -197,3 +197,21 @@ def test_only_an_admin_can_erase_another(group, listen, memory):
     listen()
 
     assert memory.space(SPACE).events() == []
+
+
+def test_a_silent_member_cannot_have_a_word_masked_by_taking_it_for_a_name(group, listen, memory):
+    group.add(BILLING)
+    group.add("/forgetme confirm", sender=TOM | {"first_name": "Postgres"})
+
+    listen()
+
+    assert memory.space(SPACE).events()[0].choice == "Postgres"
+
+
+def test_what_a_member_only_recorded_goes_too_and_they_record_no_more(group, listen, memory):
+    for text in ("/decide Hosting goes to Hetzner", "/forgetme confirm", "/decide Jobs run on RQ"):
+        group.add(text)
+
+    listen()
+
+    assert memory.space(SPACE).events() == []

@@ -177,3 +177,14 @@ def test_on_another_address_a_key_is_needed_before_any_is_made():
         assert client.get("events").status_code == 401
         headers = bearing(make_key("bot", read="default")) | {"host": "memory.example"}
         assert client.get("events", headers=headers).status_code == 200
+
+
+def test_a_reviewer_cannot_bring_old_preferences_back(service, space):
+    space.prefer(version=0, keep_messages_days=1)
+    space.prefer(version=1, keep_messages_days=None)
+
+    reply = service.api.post(
+        f"changes/{space.history()[0].id}/revert", headers=bearing(make_key("r", review="default"))
+    )
+
+    assert (reply.status_code, space.preferences().keep_messages_days) == (403, None)

@@ -198,3 +198,44 @@ def test_the_command_previews_and_forgets(told):
     assert "This would destroy 3 messages, 1 event" in run("forget", "Ira", "--preview").output
     assert run_json("forget", "Ira", "--also", "Ира")["messages_changed"] == 3
     assert "name one thing to forget" in run("forget", status=2).stderr
+
+
+def test_to_forget_again_does_not_pass_to_one_with_a_longer_name(space):
+    space.add([m | {"speaker": n} for m, n in zip(chat("2025-01-10", "a", "b"), ("Ira", "Ira Petrenko"), strict=True)])
+
+    assert [space.forget("Ira").messages for _ in range(2)] == [1, 0]
+
+
+def test_her_reasons_go_from_an_event_that_an_older_telling_took_over(space, home):
+    space.add(chat("2025-06-01", BILLING))
+    space.add(chat("2025-01-01", "Tom: We chose Postgres for billing."))
+    assert "transactions" in space.events()[0].rationale
+
+    space.forget("Ira")
+
+    assert (space.events()[0].choice, "transactions" in stored_text(home)) == ("Postgres", False)
+
+
+def test_a_note_on_a_conflict_goes_with_the_event_that_it_repeats(space, home, tmp_path):
+    event = space.record("Jobs run on Zanzibar", topic="Jobs", author="Ira", rationale="old")
+    space.export(tmp_path / "notes")
+    (page,) = (path for path in (tmp_path / "notes").rglob("*.md") if path.stem != "index")
+    page.write_text(page.read_text().replace("** old", "** theirs"))
+    space.edit(event.id, version=1, rationale="ours")
+    assert space.import_(page).conflicts
+
+    space.forget("Ira")
+
+    assert "zanzibar" not in stored_text(home)
+
+
+def test_another_persons_merge_can_still_be_reverted(space):
+    space.record("Jobs run on RQ", topic="Jobs", author="Ira")
+    kept = space.record("Jobs retry twice", topic="Jobs", author="Tom")
+    space.merge("Jobs", version=space.show("Jobs").version, into=space.open_thread("Backend").id)
+    merge = space.history()[0]
+
+    space.forget("Ira")
+    space.revert(merge.id)
+
+    assert [event.id for event in space.show("Jobs").events] == [kept.id]
