@@ -5,7 +5,8 @@ import os
 import sys
 import threading
 
-_NICENESS = 10
+# Enough to let a request through, and not so much that other programs starve the reading.
+_NICENESS = 5
 
 
 def give_way() -> None:

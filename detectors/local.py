@@ -1,10 +1,10 @@
 """The local detector: finds decisions, rejections, attempts and outcomes with no API key."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from whythread.detectors import dates, wording
+from whythread.detectors import dates, motions, wording
+from whythread.detectors.confidence import Judge, signals_of
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.findings import Finding, Gist, Kind, Option, Quote, Turn
 from whythread.detectors.head import FIELDS, REACH_ON, Head, Reading, Segment, Tagging
@@ -16,9 +16,10 @@ from whythread.detectors.windows import SIZE, Window, windows
 from whythread.detectors.words import content_words, within_name
 
 # The least chance at which each act counts, chosen on the held-out corpus files.
-SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.15, 0.6, 0.5, 0.6
-# The head is too sure of itself. These make its odds the share that proves right on the held-out files.
-_TEMPER, _SHIFT = 0.55, 0.45
+MAY_SETTLE, SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.04, 0.15, 0.6, 0.5, 0.6
+# The least confidence at which a decision is kept: F1 on the held-out files is level from here to 0.6.
+KEPT = 0.4
+_CARRIED = 0.9
 _SURELY = 0.8
 # The talk around a decision says what it is about far better than "ok, do it" does, so the likeliest of it is quoted.
 _ON_TOPIC, _TALK_QUOTED, _TELLING_WORDS = 0.6, 3, 3
@@ -40,9 +41,10 @@ class Report:
 
 
 class LocalDetector:
-    def __init__(self, encoder: Encoder, head: Head) -> None:
+    def __init__(self, encoder: Encoder, head: Head, judge: Judge) -> None:
         self._encoder = encoder
         self._head = head
+        self._judge = judge
 
     def read(self, turns: Sequence[Turn], core: range | None = None) -> Report:
         """Report on the turns in `core`, by default all. The others are context."""
@@ -53,6 +55,8 @@ class LocalDetector:
             if turn.role != "tool"
             for start, end in segments(turn.text)
         ]
+        put = motions.find(turns)
+        votes = {turn for motion in put.values() for turn in motion.votes}
         for window in _passes(len(places)):
             wanted = [n - window.start for n in window.core if core is None or places[n][0] in core]
             if not wanted:
@@ -61,8 +65,11 @@ class LocalDetector:
             for anchor in wanted:
                 segment = reading.segments[anchor]
                 report.remarks.append(Remark(segment.turn, Meaning.of(segment.encoded), reading.acts[anchor]))
-                for finding in self._findings(reading, anchor):
-                    _add(finding, report.findings)
+                if segment.turn in put:
+                    report.findings.extend(self._carried(reading, anchor, put[segment.turn]))
+                elif segment.turn not in votes:
+                    for finding in self._findings(reading, anchor):
+                        _add(finding, report.findings)
         return report
 
     def read_as_settled(self, turn: Turn) -> Finding | None:
@@ -71,7 +78,7 @@ class LocalDetector:
         if not places:
             return None
         reading = self._head.read(self._segments([turn], places))
-        return _decision(reading, 0, phrases_of(reading.segments, self._head.tag(reading, 0).tags), [])
+        return _decision(reading, 0, phrases_of(reading.segments, self._head.tag(reading, 0).tags), [], 1.0)
 
     def stance(self, text: str) -> Stance:
         """Read one sentence as if a person had said it to settle something."""
@@ -94,17 +101,38 @@ class LocalDetector:
     def _findings(self, reading: Reading, anchor: int) -> Iterator[Finding]:
         acts, segment = reading.acts[anchor], reading.segments[anchor]
         # An assistant advises; only people decide.
-        if not segment.by_assistant and (acts["settles"] >= SETTLES or acts["retells"] >= RETELLS):
-            tagging = self._head.tag(reading, anchor)
-            phrases = [p for p in phrases_of(reading.segments, tagging.tags) if _may_serve(p, reading, anchor)]
-            for own in by_decision(phrases, anchor, segment.encoded.text):
-                yield _decision(reading, anchor, own, _talk_around(reading, anchor, tagging))
+        may_decide = not segment.by_assistant and (acts["settles"] >= MAY_SETTLE or acts["retells"] >= RETELLS)
+        if decisions := self._decisions(reading, anchor) if may_decide else []:
+            yield from decisions
         elif acts["attempt"] >= ATTEMPT:
             phrases = phrases_of(reading.segments, self._head.tag(reading, anchor).tags)
             tried = next((p for p in phrases if p.field == "choice" and p.segment == anchor), None)
             yield _trial("attempt", reading, anchor, tried)
         elif acts["outcome"] >= OUTCOME and not segment.by_assistant:
             yield _trial("outcome", reading, anchor, None)
+
+    def _decisions(self, reading: Reading, anchor: int) -> list[Finding]:
+        acts, tagging = reading.acts[anchor], self._head.tag(reading, anchor)
+        phrases = [p for p in phrases_of(reading.segments, tagging.tags) if _may_serve(p, reading, anchor)]
+        retold = acts["retells"] >= RETELLS and acts["retells"] > acts["settles"]
+        confidence = acts["retells"] if retold else self._judge(signals_of(reading, anchor, phrases, tagging))
+        if confidence < KEPT:
+            return []
+        talk, groups = (
+            _talk_around(reading, anchor, tagging),
+            by_decision(phrases, anchor, reading.segments[anchor].encoded.text),
+        )
+        return [replace(_decision(reading, anchor, own, talk, confidence), retold=retold) for own in groups]
+
+    def _carried(self, reading: Reading, anchor: int, motion: motions.Motion) -> Iterator[Finding]:
+        """A motion was worded to stand alone, so its own words are the statement."""
+        segment = reading.segments[anchor]
+        if motion.carried and segment.start == 0:
+            tagging = self._head.tag(reading, anchor)
+            phrases = [p for p in phrases_of(reading.segments, tagging.tags) if _may_serve(p, reading, anchor)]
+            found = _decision(reading, anchor, phrases, _talk_around(reading, anchor, tagging), _CARRIED)
+            words = segment.encoded.text[motion.start :]
+            yield replace(found, gist=replace(found.gist, statement=wording.plain(words))) if words else found
 
 
 def _may_serve(phrase: Phrase, reading: Reading, anchor: int) -> bool:
@@ -144,7 +172,7 @@ def _says_the_same(one: Gist, other: Gist) -> bool:
     return bool(first and second and within_name(first, second))
 
 
-def _decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[int]) -> Finding:
+def _decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[int], confidence: float) -> Finding:
     acts = reading.acts[anchor]
     fields = fields_of(phrases, acts["rejection"])
     kind: Kind = "rejection" if fields.rejected and not fields.choice else "decision"
@@ -162,14 +190,11 @@ def _decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[i
         revisit_if=_text(fields.revisit),
         quotes=tuple(quote.text for quote in (*quotes[1:], quotes[0])),
     )
-    retold = acts["settles"] < max(SETTLES, acts["retells"])
-    confidence = _calibrated(acts["retells" if retold else "settles"])
     return Finding(
         gist=gist,
         quotes=quotes,
         confidence=confidence,
         replaces=acts["replaces"],
-        retold=retold,
         dated_by=dates.clause_around(quotes[0].text, choice or next((option.name for option in rejected), None)),
     )
 
@@ -180,7 +205,7 @@ def _trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> F
     return Finding(
         gist=Gist(kind=kind, statement=wording.plain(said), choice=_text(tried), quotes=(said,)),
         quotes=(Quote(segment.turn, said),),
-        confidence=_calibrated(acts[kind]),
+        confidence=acts[kind],
         dated_by=said,
         failed=acts["failed"] > 0.5 if acts["outcome"] > 0.5 else None,
     )
@@ -200,11 +225,6 @@ def _sentences(segment: Segment, phrases: list[Phrase]) -> str:
     text = segment.encoded.text
     held = [(start, end) for start, end in sentences(text) if any(p.start < end and start < p.end for p in phrases)]
     return text[held[0][0] : held[-1][1]] if held else text
-
-
-def _calibrated(chance: float) -> float:
-    odds = math.exp(_SHIFT) * (chance / max(1 - chance, 1e-6)) ** _TEMPER
-    return float(odds / (1 + odds))
 
 
 def _text(phrase: Phrase | None) -> str | None:

@@ -1,8 +1,10 @@
 """A text's meaning as vectors: one for the whole, and one for each word that says something."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -81,8 +83,7 @@ class Meaning:
 Meanings = Callable[[Sequence[str]], list[Meaning]]
 
 
-@dataclass(frozen=True)
-class Overlap:
+class Overlap(NamedTuple):
     """How much of one text another has: word for word (`hard`), and allowing for other words of like sense (`soft`)."""
 
     hard: float = 0.0
@@ -98,20 +99,16 @@ class Overlap:
 def overlap(wanted: Meaning | None, within: Meaning | None) -> Overlap:
     if not wanted or not within or not wanted.words or not within.words:
         return Overlap()
-    said = within.forms
-    hard = np.array([not said.isdisjoint(forms) for forms in wanted.sought])
-    cosines = (_word_vectors(wanted) @ _word_vectors(within).T).max(axis=1)
-    near = ((cosines - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
-    soft = np.where(hard, 0.7 + 0.3 * near, near)
-    weights, total = wanted.weights, wanted.weights.sum()
-    return Overlap(
-        hard=float(hard @ weights / total),
-        soft=float(soft @ weights / total),
-        found=float(np.log1p(hard @ weights)),
-        missing=float(np.log1p((1 - soft) @ weights)),
-        best=float((soft * weights).max()),
-        worst=float(((1 - soft) * weights).max()),
-    )
+    # A plain loop: over so few words, each call into numpy would cost more than all of it.
+    said, cosines = within.forms, (_word_vectors(wanted) @ _word_vectors(within).T).max(axis=1).tolist()
+    total = found = near = best = worst = 0.0
+    for forms, cosine, weight in zip(wanted.sought, cosines, wanted.weights.tolist(), strict=True):
+        match = (cosine - _UNRELATED) / (1 - _UNRELATED) if cosine > _UNRELATED else 0.0
+        if not said.isdisjoint(forms):
+            match, found = 0.7 + 0.3 * match, found + weight
+        total, near = total + weight, near + match * weight
+        best, worst = max(best, match * weight), max(worst, (1 - match) * weight)
+    return Overlap(found / total, near / total, math.log1p(found), math.log1p(max(total - near, 0)), best, worst)
 
 
 def joined_vector(texts: Sequence[str], vectors: Sequence[Floats]) -> Floats:

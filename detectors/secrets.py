@@ -17,6 +17,9 @@ _BY_SHAPE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_LONG_RUN = re.compile(r"[\w./-]{14}|-----")
+# Whatever `_BY_PLACE` matches holds one of these.
+_HINTS = ("://", "bearer", "basic", "pass", "pwd", "secret", "token", "key", "парол", "токен", "hasło")
 _NAME = (
     r"password|passwd|passphrase|pwd|secret(?:[_ -]?(?:access[_ -]?)?key)?|token|api[_ -]?key|access[_ -]?key"
     r"|парол[ья]|токен|hasło"
@@ -36,7 +39,11 @@ _BY_PLACE = re.compile(
 
 
 def mask(text: str) -> str:
-    return _BY_PLACE.sub(_mask_value, _BY_SHAPE.sub(MASK, text))
+    """Most text has nothing like a secret, which is far quicker to see than to match the patterns."""
+    if _LONG_RUN.search(text):
+        text = _BY_SHAPE.sub(MASK, text)
+    folded = text.casefold()
+    return _BY_PLACE.sub(_mask_value, text) if any(hint in folded for hint in _HINTS) else text
 
 
 def names_a_secret(key: str) -> bool:

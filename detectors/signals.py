@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from whythread.detectors.encoder import Floats, unit
-from whythread.detectors.meaning import Meaning, overlap
+from whythread.detectors.meaning import Meaning, Overlap, overlap
 from whythread.detectors.profile import Profile
 from whythread.detectors.quantities import meets_threshold
 from whythread.detectors.words import alike
@@ -144,8 +144,9 @@ class Comparer:
         return self.project(meaning.vector)
 
     def _over(self, text: Meaning, thread: Sequence[Profile], pairs: list[Signals]) -> Signals:
+        best = dict(zip(pairs[0], map(max, zip(*(pair.values() for pair in pairs), strict=True)), strict=True))
         centre = unit(np.sum([self.topical(event.whole) for event in thread], axis=0))
-        return {name: max(pair[name] for pair in pairs) for name in pairs[0]} | {
+        return best | {
             "centre": float(centre @ self.topical(text)),
             "mean_topical": sum(pair["whole_topical"] for pair in pairs) / len(pairs),
             "mean_soft": sum(pair["whole_soft"] for pair in pairs) / len(pairs),
@@ -180,7 +181,12 @@ def with_margins(rows: Sequence[Signals], *names: str) -> list[Signals]:
 
 
 def _overlap(name: str, wanted: Meaning | None, within: Meaning | None) -> Signals:
-    return {f"{name}_{part}": value for part, value in vars(overlap(wanted, within)).items()}
+    return dict(zip(_overlap_names(name), overlap(wanted, within), strict=True))
+
+
+@functools.cache
+def _overlap_names(name: str) -> list[str]:
+    return [f"{name}_{part}" for part in Overlap._fields]
 
 
 def _within(wanted: Meaning | None, within: Meaning | None) -> float:

@@ -9,6 +9,7 @@ from whythread.storage.records import KeyRecord
 from whythread.storage.tables import metadata
 
 KEYS, VISITS = metadata.tables["keys"], metadata.tables["visits"]
+_ANY = select(KEYS.c.id).limit(1)
 
 
 class Keys:
@@ -25,7 +26,7 @@ class Keys:
         return self._where()
 
     def exist(self) -> bool:
-        return self._connection.scalar(select(KEYS.c.id).limit(1)) is not None
+        return self._connection.scalar(_ANY) is not None
 
     def by_digest(self, digest: str) -> KeyRecord | None:
         return next(iter(self._where(KEYS.c.digest == digest)), None)

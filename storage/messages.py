@@ -34,8 +34,7 @@ class Messages(Queries):
 
     def by_number(self, numbers: Sequence[int]) -> dict[int, MessageRecord]:
         """Removed ones too."""
-        queries = (self._select(MESSAGES).where(_c.number.in_(some)) for some in chunks(numbers))
-        return {message.number: message for query in queries for message in self._records(MessageRecord, query)}
+        return {message.number: message for message in self._where(MessageRecord, "number", numbers)}
 
     def in_chat(self, chat: str, ids: Sequence[str]) -> dict[str, MessageRecord]:
         """Removed ones too."""

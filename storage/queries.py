@@ -4,10 +4,11 @@ import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, Update, select, update
+from sqlalchemy import ColumnElement, Connection, Select, Table, Update, bindparam, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from whythread.storage.records import Record
+from whythread.storage.tables import table_of
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
@@ -35,6 +36,12 @@ class Queries:
     def _records(self, kind: type[R], query: Select[*tuple[Any, ...]]) -> list[R]:
         return [revive(kind, row._asdict()) for row in self._connection.execute(query)]
 
+    def _where(self, kind: type[R], column: str = "", among: Sequence[object] = ()) -> list[R]:
+        """The space's rows, or those with one of some values. To build a small query takes longer than to run it."""
+        query = _lookup(kind, column)
+        given = ({"space": self._space, "among": some} for some in (chunks(among) if column else [()]))
+        return [revive(kind, row._asdict()) for values in given for row in self._connection.execute(query, values)]
+
     def _upsert(self, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
         if bound := [{**row, "space": self._space} for row in rows]:
             self._connection.execute(_upsert(table, self._connection.dialect.name), bound)
@@ -48,6 +55,13 @@ def revive(kind: type[R], fields: Mapping[str, Any]) -> R:
 
 def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
+
+
+@functools.cache
+def _lookup(kind: type[Record], column: str) -> Select[*tuple[Any, ...]]:
+    table = table_of(kind)
+    query = select(*table.c).where(table.c.space == bindparam("space"))
+    return query.where(table.c[column].in_(bindparam("among", expanding=True))) if column else query
 
 
 @functools.cache

@@ -38,7 +38,7 @@ class Transaction(Queries):
     def space(self) -> SpaceRecord:
         """The space's own row. One that does not exist yet has an empty epoch."""
         if self._record is None:
-            found = self._records(SpaceRecord, self._select(SPACES))
+            found = self._where(SpaceRecord)
             self._record = found[0] if found else SpaceRecord(space=self._space, epoch="", created_at=datetime.now(UTC))
         return self._record
 

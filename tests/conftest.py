@@ -28,7 +28,9 @@ def postgres():
 def database(request, home, monkeypatch):
     name = getattr(request, "param", "sqlite")
     if name == "postgres":
-        monkeypatch.setenv("WHYTHREAD_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+        server = request.getfixturevalue("postgres")
+        monkeypatch.setenv("WHYTHREAD_DATABASE_URL", url := server.new_database())
+        request.addfinalizer(lambda: server.drop(url))
     return name
 
 

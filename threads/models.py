@@ -6,6 +6,7 @@ from pathlib import Path
 
 import threadpoolctl
 
+from whythread.detectors.confidence import load_judge
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.encoder_files import EncoderUnavailable, prepared
 from whythread.detectors.head import Head
@@ -36,5 +37,5 @@ def load_models(settings: Settings) -> Models:
                 raise Unavailable(f"{error}. Stored messages wait, and are read once it is there") from error
             # Our products are small. BLAS threads would only spin against the encoder's, and slow both.
             threadpoolctl.threadpool_limits(1, "blas")
-            _loaded[key] = Models(encoder, LocalDetector(encoder, Head()), Linker.load())
+            _loaded[key] = Models(encoder, LocalDetector(encoder, Head(), load_judge()), Linker.load())
         return _loaded[key]

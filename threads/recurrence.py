@@ -1,6 +1,6 @@
 """Notices when a thread's topic comes up in another conversation, whether or not anything is decided there."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from whythread.detectors.local import Remark
 from whythread.detectors.meaning import Meaning
@@ -34,8 +34,8 @@ def follow(
     mentioned: set[str] = set()
     for message, remark in remarks:
         if message.role == "user" and not draft.sightings_at(message.conversation, message.id):
-            event = _mentioned(scope, draft, message, remark)
-            if event and event.thread not in mentioned:
+            event = _mentioned(scope, draft, message, remark, mentioned)
+            if event:
                 mentioned.add(event.thread)
                 _note(draft, message, event)
     for before, event in draft.differences(EventRecord):
@@ -43,20 +43,26 @@ def follow(
             _look_back(scope, draft, event)
 
 
-def _mentioned(scope: Scope, draft: Draft, message: MessageRecord, remark: Remark) -> EventRecord | None:
+def _mentioned(
+    scope: Scope, draft: Draft, message: MessageRecord, remark: Remark, known: Collection[str] = ()
+) -> EventRecord | None:
+    """The event that a remark is about, unless its thread is `known` to be mentioned, or began in this conversation."""
     if remark.acts["chat"] > _SMALL_TALK or not draft.events:
         return None
     linker = scope.models.linker
     near = nearest_events(scope, draft, remark.meaning, _SHORTLIST)
     topical = linker.comparer.topical(remark.meaning)
-    if all(topical @ linker.comparer.topical(candidate.profile.whole) < _WORTH_A_LOOK for candidate in near):
-        return None
     threads = by_thread(near)
+    new = [
+        own
+        for id_, own in threads.items()
+        if id_ not in known and not any(is_from(c.event, message.conversation) for c in own)
+    ]
+    if all(topical @ linker.comparer.topical(one.profile.whole) < _WORTH_A_LOOK for own in new for one in own):
+        return None
     chances = linker.about(remark.meaning, profiles_by_thread(threads), chat=remark.acts["chat"])
     chance, thread = max(zip(chances, threads.values(), strict=True), key=lambda pair: pair[0])
-    if chance < ABOUT or any(is_from(candidate.event, message.conversation) for candidate in thread):
-        return None
-    return thread[0].event
+    return thread[0].event if chance >= ABOUT and thread in new else None
 
 
 def _look_back(scope: Scope, draft: Draft, event: EventRecord) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from training.corpus import Story, Talk, read_corpus
 from training.encodings import KeepingEncoder
 from training.histories import turns_of
+from whythread.detectors.confidence import load_judge
 from whythread.detectors.findings import Finding
 from whythread.detectors.head import WEIGHTS, Head
 from whythread.detectors.local import LocalDetector
@@ -44,7 +45,7 @@ def _score(talk: Talk, findings: list[Finding], scores: Scores) -> None:
         elif not finding.retold:
             number = next((n for act in ("settles", "proposes") for n in acts.get(act, []) if n in waiting), None)
             scores.count("decision_precision", number)
-            scores.count(f"right_at_confidence_{round(finding.confidence, 1)}", number)
+            scores.count(f"right_at_confidence_from_{min(int(finding.confidence * 5), 4) / 5}", number)
             if number:
                 waiting.remove(number)
                 scores.count("decision_recall", True)
@@ -81,7 +82,8 @@ def _matches(label: str, found: str | None) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
-    detector = LocalDetector(KeepingEncoder(), Head(parser.parse_args().weights))
+    weights = parser.parse_args().weights
+    detector = LocalDetector(KeepingEncoder(), Head(weights), load_judge(weights))
     scores = measure(detector, [story for story in read_corpus() if story.held_out])
     for figure in sorted(scores.tries):
         print(f"{figure:26}{scores[figure]:5.2f}  {scores.hits[figure]}/{scores.tries[figure]}")

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from training import heads, links, network, probes
+from training import calibration, heads, links, network, probes
 from training.corpus import read_corpus
 from training.encodings import CACHE, KeepingEncoder
 from training.examples import Typings, label, typings
+from whythread.detectors.confidence import load_judge
 from whythread.detectors.head import WEIGHTS, Head
 from whythread.detectors.local import LocalDetector
 
@@ -18,7 +19,9 @@ from whythread.detectors.local import LocalDetector
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--only", choices=["head", "probes", "linking"], help="train one part, and keep the others' weights"
+        "--only",
+        choices=["head", "probes", "confidence", "linking"],
+        help="train one part, and keep the others' weights",
     )
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2], help="one network is averaged in for each")
     parser.add_argument("--epochs", type=int, default=heads.EPOCHS)
@@ -40,8 +43,12 @@ def main() -> None:
             for held in (False, True)
         )
         np.savez_compressed(options.out / "probes.npz", **probes.train(fitted, held_out, Head(options.out)))
+    if options.only in (None, "confidence"):
+        held = [story for story in stories if story.held_out]
+        np.savez_compressed(options.out / "confidence.npz", **calibration.train(held, encoder, Head(options.out)))
     if options.only in (None, "linking"):
-        arrays = links.train(stories, encoder, LocalDetector(encoder, Head(options.out)), options.seeds[0])
+        detector = LocalDetector(encoder, Head(options.out), load_judge(options.out))
+        arrays = links.train(stories, encoder, detector, options.seeds[0])
         np.savez_compressed(options.out / "linking.npz", **arrays)
     encoder.save()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import BILLING, EXAMPLES, chat
+from tests.support import BILLING, EXAMPLES, chat, stored_text
 from whythread import InvalidInput, Memory, Unavailable
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.local import LocalDetector
@@ -88,9 +88,9 @@ def test_secrets_never_reach_the_files(space, home):
     space.add([chat("2025-01-01", f"The key is {key}, and the password is hunter2x")[0] | {"tool_calls": [call]}])
     space.record(f"Rotate {key}")
 
-    stored = b"".join(path.read_bytes() for path in home.iterdir() if path.is_file())
-    assert b"The key is [secret]" in stored
-    assert not any(secret in stored for secret in (b"q7Zx", b"hunter2x", b"tiger lily"))
+    stored = stored_text(home)
+    assert "the key is [secret]" in stored
+    assert not any(secret in stored for secret in ("q7zx", "hunter2x", "tiger lily"))
 
 
 def test_without_the_encoder_messages_wait_unharmed(tmp_path, monkeypatch):
