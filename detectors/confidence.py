@@ -14,7 +14,8 @@ from whythread.detectors.head import WEIGHTS, Reading, Tagging, logit
 from whythread.detectors.signals import Signals
 from whythread.detectors.spans import Phrase
 
-Judge = Callable[[Signals], float]
+# Takes a model's name, and its signals.
+Judge = Callable[[str, Signals], float]
 
 _NEAR = 3
 
@@ -46,5 +47,10 @@ def signals_of(reading: Reading, anchor: int, phrases: Sequence[Phrase], tagging
 
 def load_judge(weights: Path = WEIGHTS) -> Judge:
     with np.load(weights / "confidence.npz") as stored:
-        factors, bias = dict(zip(stored["signals"].tolist(), stored["factors"].tolist(), strict=True)), stored["bias"]
-    return lambda signals: 1 / (1 + math.exp(-bias - sum(factors[name] * signals[name] for name in factors)))
+        arrays = {name: array.tolist() for name, array in stored.items()}
+
+    def judge(model: str, signals: Signals) -> float:
+        factors = zip(arrays[f"{model}.signals"], arrays[f"{model}.factors"], strict=True)
+        return 1 / (1 + math.exp(-arrays[f"{model}.bias"] - sum(factor * signals[name] for name, factor in factors)))
+
+    return judge

@@ -3,26 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from whythread.detectors import dates, motions, wording
+from whythread.detectors import composing, motions, naming, wording
 from whythread.detectors.confidence import Judge, signals_of
 from whythread.detectors.encoder import Encoder
-from whythread.detectors.findings import Finding, Gist, Kind, Option, Quote, Turn
+from whythread.detectors.findings import Finding, Gist, Turn
 from whythread.detectors.head import FIELDS, REACH_ON, Head, Reading, Segment, Tagging
 from whythread.detectors.meaning import Meaning
-from whythread.detectors.prose import segments, sentences
+from whythread.detectors.prose import segments
 from whythread.detectors.signals import Stance
-from whythread.detectors.spans import Fields, Phrase, by_decision, fields_of, phrases_of, word_chances
+from whythread.detectors.spans import Phrase, by_decision, phrases_of, word_chances
 from whythread.detectors.windows import SIZE, Window, windows
 from whythread.detectors.words import content_words, within_name
 
 # The least chance at which each act counts, chosen on the held-out corpus files.
 MAY_SETTLE, SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.04, 0.15, 0.6, 0.5, 0.6
-# The least confidence at which a decision is kept: F1 on the held-out files is level from here to 0.6.
-KEPT = 0.4
+# A decision is kept if it is more likely right than wrong. F1 on the held-out files is level from 0.4 to 0.6.
+KEPT = 0.5
 _CARRIED = 0.9
 _SURELY = 0.8
 # The talk around a decision says what it is about far better than "ok, do it" does, so the likeliest of it is quoted.
-_ON_TOPIC, _TALK_QUOTED, _TELLING_WORDS = 0.6, 3, 3
+_ON_TOPIC, _TELLING_WORDS = 0.6, 3
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class LocalDetector:
         if not places:
             return None
         reading = self._head.read(self._segments([turn], places))
-        return _decision(reading, 0, phrases_of(reading.segments, self._head.tag(reading, 0).tags), [], 1.0)
+        return self._decision(reading, 0, *self._tagged(reading, 0), 1.0)
 
     def stance(self, text: str) -> Stance:
         """Read one sentence as if a person had said it to settle something."""
@@ -107,32 +107,38 @@ class LocalDetector:
         elif acts["attempt"] >= ATTEMPT:
             phrases = phrases_of(reading.segments, self._head.tag(reading, anchor).tags)
             tried = next((p for p in phrases if p.field == "choice" and p.segment == anchor), None)
-            yield _trial("attempt", reading, anchor, tried)
+            yield composing.trial("attempt", reading, anchor, tried)
         elif acts["outcome"] >= OUTCOME and not segment.by_assistant:
-            yield _trial("outcome", reading, anchor, None)
+            yield composing.trial("outcome", reading, anchor, None)
 
     def _decisions(self, reading: Reading, anchor: int) -> list[Finding]:
-        acts, tagging = reading.acts[anchor], self._head.tag(reading, anchor)
-        phrases = [p for p in phrases_of(reading.segments, tagging.tags) if _may_serve(p, reading, anchor)]
+        acts, (phrases, tagging) = reading.acts[anchor], self._tagged(reading, anchor)
         retold = acts["retells"] >= RETELLS and acts["retells"] > acts["settles"]
-        confidence = acts["retells"] if retold else self._judge(signals_of(reading, anchor, phrases, tagging))
+        confidence = (
+            acts["retells"] if retold else self._judge("decision", signals_of(reading, anchor, phrases, tagging))
+        )
         if confidence < KEPT:
             return []
-        talk, groups = (
-            _talk_around(reading, anchor, tagging),
-            by_decision(phrases, anchor, reading.segments[anchor].encoded.text),
-        )
-        return [replace(_decision(reading, anchor, own, talk, confidence), retold=retold) for own in groups]
+        groups = by_decision(phrases, anchor, reading.segments[anchor].encoded.text)
+        return [replace(self._decision(reading, anchor, own, tagging, confidence), retold=retold) for own in groups]
 
     def _carried(self, reading: Reading, anchor: int, motion: motions.Motion) -> Iterator[Finding]:
         """A motion was worded to stand alone, so its own words are the statement."""
         segment = reading.segments[anchor]
         if motion.carried and segment.start == 0:
-            tagging = self._head.tag(reading, anchor)
-            phrases = [p for p in phrases_of(reading.segments, tagging.tags) if _may_serve(p, reading, anchor)]
-            found = _decision(reading, anchor, phrases, _talk_around(reading, anchor, tagging), _CARRIED)
+            found = self._decision(reading, anchor, *self._tagged(reading, anchor), _CARRIED)
             words = segment.encoded.text[motion.start :]
             yield replace(found, gist=replace(found.gist, statement=wording.plain(words))) if words else found
+
+    def _tagged(self, reading: Reading, anchor: int) -> tuple[list[Phrase], Tagging]:
+        tagging = self._head.tag(reading, anchor)
+        return [p for p in phrases_of(reading.segments, tagging.tags) if _may_serve(p, reading, anchor)], tagging
+
+    def _decision(
+        self, reading: Reading, anchor: int, phrases: list[Phrase], tagging: Tagging, confidence: float
+    ) -> Finding:
+        judged = naming.rejudged(reading, anchor, phrases, tagging, self._judge)
+        return composing.decision(reading, anchor, judged, _talk_around(reading, anchor, tagging), confidence)
 
 
 def _may_serve(phrase: Phrase, reading: Reading, anchor: int) -> bool:
@@ -170,62 +176,3 @@ def _says_the_same(one: Gist, other: Gist) -> bool:
         return False
     first, second = (gist.choice or next((option.name for option in gist.rejected), None) for gist in (one, other))
     return bool(first and second and within_name(first, second))
-
-
-def _decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[int], confidence: float) -> Finding:
-    acts = reading.acts[anchor]
-    fields = fields_of(phrases, acts["rejection"])
-    kind: Kind = "rejection" if fields.rejected and not fields.choice else "decision"
-    quotes = _quotes(reading, anchor, fields, talk)
-    subject, choice = _text(fields.subject), _text(fields.choice)
-    rejected = tuple(Option(name.text, _text(reason)) for name, reason in fields.rejected)
-    telling = _sentences(reading.segments[fields.choice.segment], [fields.choice]) if fields.choice else quotes[0].text
-    gist = Gist(
-        kind=kind,
-        statement=wording.statement(telling, subject, choice, [option.name for option in rejected]),
-        subject=subject,
-        choice=choice,
-        rationale=_text(fields.rationale),
-        rejected=rejected,
-        revisit_if=_text(fields.revisit),
-        quotes=tuple(quote.text for quote in (*quotes[1:], quotes[0])),
-    )
-    return Finding(
-        gist=gist,
-        quotes=quotes,
-        confidence=confidence,
-        replaces=acts["replaces"],
-        dated_by=dates.clause_around(quotes[0].text, choice or next((option.name for option in rejected), None)),
-    )
-
-
-def _trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> Finding:
-    acts, segment = reading.acts[anchor], reading.segments[anchor]
-    said = segment.encoded.text
-    return Finding(
-        gist=Gist(kind=kind, statement=wording.plain(said), choice=_text(tried), quotes=(said,)),
-        quotes=(Quote(segment.turn, said),),
-        confidence=acts[kind],
-        dated_by=said,
-        failed=acts["failed"] > 0.5 if acts["outcome"] > 0.5 else None,
-    )
-
-
-def _quotes(reading: Reading, anchor: int, fields: Fields, talk: list[int]) -> tuple[Quote, ...]:
-    telling = {phrase.segment for phrase in fields.phrases} - {anchor}
-    numbers = [anchor, *sorted(telling.union([number for number in talk if number not in telling][:_TALK_QUOTED]))]
-    return tuple(
-        Quote(reading.segments[n].turn, _sentences(reading.segments[n], [p for p in fields.phrases if p.segment == n]))
-        for n in numbers
-    )
-
-
-def _sentences(segment: Segment, phrases: list[Phrase]) -> str:
-    """From the first sentence that holds one of the phrases to the last; with no phrase, the whole segment."""
-    text = segment.encoded.text
-    held = [(start, end) for start, end in sentences(text) if any(p.start < end and start < p.end for p in phrases)]
-    return text[held[0][0] : held[-1][1]] if held else text
-
-
-def _text(phrase: Phrase | None) -> str | None:
-    return " ".join(phrase.text.replace("**", "").split()) if phrase else None

@@ -13,13 +13,12 @@ from whythread.detectors.prose import sentences
 from whythread.detectors.stop_words import DANGLING
 from whythread.detectors.words import Word, all_words, same_name, within_name
 
-# The least chance at which a phrase is kept, chosen on the held-out corpus files. A decision nearly always has a
-# choice, so the best guess is worth giving; a wrong rejected option would raise false conflicts.
-_FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.3, "reason": 0.2, "revisit": 0.4, "subject": 0.1}
+# The least chance at which a phrase is kept, chosen on the held-out corpus files. Names get a second look.
+_FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.1, "reason": 0.2, "revisit": 0.4, "subject": 0.1}
 _NAMES = ("choice", "option", "subject")
 _SURE_CHOICE = 0.8
 # An option is dropped that is this much less likely than the best, or nearly as likely to be the subject.
-_BESIDE_THE_BEST, _SUBJECT_ODDS = 0.45, 0.6
+_BESIDE_THE_BEST, _SUBJECT_ODDS = 0.25, 0.6
 _EDGES = " \t\n,;:.!?—–-*_`\"'«»“”„"
 
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from whythread.detectors.findings import Gist
 from whythread.detectors.prose import shorten
-from whythread.detectors.words import Language, language_of, share_named, within_name
+from whythread.detectors.words import Language, content_words, language_of, share_named, within_name
 
 _NOT: dict[Language, str] = {"en": ", not ", "ru": ", а не ", "uk": ", а не ", "pl": ", a nie "}
 _RULED_OUT: dict[Language, str] = {"en": "ruled out", "ru": "отклонено", "uk": "відхилено", "pl": "odrzucono"}
+_CHOSEN: dict[Language, str] = {"en": "Chosen", "ru": "Выбрано", "uk": "Обрано", "pl": "Wybrano"}
 _DETERMINER = re.compile(r"^(?:the|an?|our|my|your|their|this|that|наш\w*|мо[йяи]|nasz\w*)\s+(?=\S)", re.IGNORECASE)
 _STATEMENT_CHARS, _TITLE_CHARS, _OPTIONS_NAMED = 200, 60, 2
 
@@ -26,6 +27,8 @@ def statement(sentence: str, subject: str | None, choice: str | None, rejected: 
     if options:
         told = f"{heading(subject)}: {_RULED_OUT[language]}" if subject else f"{capitalised(_RULED_OUT[language])}:"
         return shorten(f"{told} {options}", _STATEMENT_CHARS)
+    if choice and len(choice.split()) <= 2 and len(content_words(sentence)) <= len(choice.split()) + 1:
+        return f"{_CHOSEN[language]}: {choice}"  # The sentence is no more than "ok, Postgres then".
     return plain(choice if choice and len(choice.split()) > 2 else sentence)
 
 

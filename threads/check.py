@@ -22,8 +22,8 @@ from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, by_thread, event_index, nearest_events, profiles_by_thread
 from whythread.threads.standing import Bar
 
-# Chosen on the held-out corpus files.
-FIRM, RELATED, MET = 0.4, 0.12, 0.3
+# Chosen on the held-out corpus files, and checked against our own cases.
+FIRM, RELATED, MET = 0.55, 0.12, 0.3
 _SAME_TOPIC = 0.6
 _SHORTLIST, _LISTED, _JUDGED = 16, 5, 20
 _READ_WHOLE_CHARS, _SENTENCES, _LONGEST_CHARS = 200, 60, 200_000

@@ -14,8 +14,8 @@ from whythread.threads.meanings import profiles_of_gists
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, by_thread, nearest_events, profiles_by_thread
 
-# Chosen on the held-out corpus files.
-SAME_TOPIC = 0.3
+# Chosen on the held-out corpus files, and checked against our own cases.
+SAME_TOPIC = 0.15
 # A finding less sure than this waits for a person's word.
 SURE = 0.6
 _SHORTLIST = 24

@@ -18,7 +18,7 @@ from whythread.threads.shortlist import by_thread, nearest_events, profiles_by_t
 
 # Chosen on the held-out corpus files. A model can pass over a needless record but cannot guess a missing one,
 # so the bar for the context is far lower than the bar for claiming an answer.
-ANSWERED, WORTH_TELLING = 0.4, 0.04
+ANSWERED, WORTH_TELLING = 0.5, 0.04
 _SMALL_TALK = 0.5
 _THREAD_WEIGHT = 0.5
 _SHORTLIST = 20

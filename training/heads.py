@@ -15,42 +15,63 @@ from training.examples import UNKNOWN, Example, Typings, mixed
 from training.network import TAGS, Network
 from whythread.detectors.head import ACTS, FIELDS, flags, layout, surroundings
 
-EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 14, 3e-3, 0.1
+Batch = list[list[Example]]
+
+WEIGHT_DECAY = 0.1
 TOKENS_PER_BATCH = 1600
 _ACT_WEIGHTS = torch.tensor([{"settles": 6.0, "replaces": 3.0, "rejection": 2.0}.get(act, 1.0) for act in ACTS])
 _SUBJECT_TAGS = [2 * FIELDS.index("subject") + 1, 2 * FIELDS.index("subject") + 2]
 
 
-def train(talks: list[Typings], seed: int, epochs: int = EPOCHS) -> Network:
+@dataclasses.dataclass(frozen=True)
+class Stage:
+    epochs: int
+    learning_rate: float
+    dropout: float
+    field_weight: float
+
+
+# The fields are the harder task, and stay half learnt under the dropout that the acts need. So a short stage follows.
+STAGES = (Stage(14, 3e-3, 0.25, 1), Stage(4, 1.2e-3, 0.1, 3))
+
+
+def train(talks: list[Typings], seed: int) -> Network:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
-    dice = random.Random(seed)
+    network, (mean, spread), dice = Network(), scale_of(talks), random.Random(seed)
+    for stage in STAGES:
+        fit(network, [list(_batches(talks, dice)) for _ in range(stage.epochs)], stage, mean, spread)
+    network.absorb(mean, spread)
+    return network.eval()
+
+
+def scale_of(talks: list[Typings]) -> tuple[Tensor, Tensor]:
     sample = torch.from_numpy(np.concatenate([e.segment.encoded.middle for own in talks[::5] for e in own[0]])).float()
-    mean, spread = sample.mean(0), sample.std(0)
-    network = Network()
-    plan = [list(_batches(talks, dice)) for _ in range(epochs)]
+    return sample.mean(0), sample.std(0)
+
+
+def fit(network: Network, plan: list[list[Batch]], stage: Stage, mean: Tensor, spread: Tensor) -> None:
+    network.drop.p = stage.dropout
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, sum(map(len, plan)), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, stage.learning_rate, sum(map(len, plan)), pct_start=0.1)
     for epoch, batches in enumerate(plan, 1):
         started, total = time.monotonic(), 0.0
         for batch in batches:
-            loss = _loss(network, batch, mean, spread)
+            loss = _loss(network, batch, stage, mean, spread)
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             schedule.step()
             total += loss.item() / len(batches)
-        print(f"seed {seed}, epoch {epoch}: loss {total:.3f} in {time.monotonic() - started:.0f} s", flush=True)
-    network.absorb(mean, spread)
-    return network.eval()
+        print(f"epoch {epoch} of {len(plan)}: loss {total:.3f} in {time.monotonic() - started:.0f} s", flush=True)
 
 
-def _batches(talks: list[Typings], dice: random.Random) -> Iterator[list[list[Example]]]:
+def _batches(talks: list[Typings], dice: random.Random) -> Iterator[Batch]:
     """Conversations of like length go together, so that little is padding."""
     sized = [(sum(len(e.segment.encoded.ids) for e in talk), talk) for talk in mixed(talks, dice)]
-    batches: list[list[list[Example]]] = [[]]
+    batches: list[Batch] = [[]]
     for size, talk in sorted(sized, key=lambda pair: pair[0]):
         if len(batches[-1]) >= 4 and (size * len(batches[-1]) > TOKENS_PER_BATCH or len(batches[-1]) >= 32):
             batches.append([])
@@ -58,13 +79,13 @@ def _batches(talks: list[Typings], dice: random.Random) -> Iterator[list[list[Ex
     yield from dice.sample(batches, len(batches))
 
 
-def _loss(network: Network, batch: list[list[Example]], mean: Tensor, spread: Tensor) -> Tensor:
+def _loss(network: Network, batch: Batch, stage: Stage, mean: Tensor, spread: Tensor) -> Tensor:
     talks = [[example.segment for example in talk] for talk in batch]
     layouts = [layout(talk) for talk in talks]
     widest = max(members.shape[1] for members, _ in layouts)
     states = _padded([np.concatenate([segment.encoded.middle for segment in talk]) for talk in talks]).float()
     # One mask a conversation: cheaper than one a token, and it hides a feature from every mention of a word.
-    kept = functional.dropout(torch.ones(len(batch), 1, len(mean)), 0.2)
+    kept = functional.dropout(torch.ones(len(batch), 1, len(mean)), 0.8 * stage.dropout)
     logits, memory = network.acts(
         states.sub_(mean).mul_(kept / spread),
         _padded([flags(talk) for talk in talks]),
@@ -73,7 +94,8 @@ def _loss(network: Network, batch: list[list[Example]], mean: Tensor, spread: Te
     )
     wanted = _padded([np.stack([example.acts for example in talk]) for talk in batch], UNKNOWN)
     losses = functional.binary_cross_entropy_with_logits(logits, wanted.clamp(min=0), reduction="none")
-    return (losses * (wanted != UNKNOWN) * _ACT_WEIGHTS).sum() / 60 + _field_loss(network, batch, memory) / 200
+    of_acts = (losses * (wanted != UNKNOWN) * _ACT_WEIGHTS).sum()
+    return of_acts / 60 + stage.field_weight * _field_loss(network, batch, memory) / 200
 
 
 @dataclasses.dataclass
@@ -87,7 +109,7 @@ class _Anchored:
     fully_marked: bool
 
 
-def _field_loss(network: Network, batch: list[list[Example]], memory: Tensor) -> Tensor:
+def _field_loss(network: Network, batch: Batch, memory: Tensor) -> Tensor:
     anchored = [found for talk, row in zip(batch, memory.unbind(), strict=True) for found in _anchored(talk, row)]
     if not anchored:
         return torch.zeros(())

@@ -12,7 +12,6 @@ from whythread.detectors.head import ACTS, FIELDS, FLAGS, REACH_BACK, REACH_ON, 
 
 STATE, HIDDEN, TOKEN_LSTM, SEGMENT_LSTM = 1152, 128, 96, 64
 TAGS = 2 * len(FIELDS) + 1
-DROPOUT = 0.25
 
 
 class Network(nn.Module):
@@ -33,7 +32,7 @@ class Network(nn.Module):
         self.tie = nn.Linear(TIES, HIDDEN)
         self.field_lstm = nn.LSTM(HIDDEN, TOKEN_LSTM, batch_first=True, bidirectional=True)
         self.tag = nn.Linear(2 * TOKEN_LSTM, TAGS + 1)
-        self.drop = nn.Dropout(DROPOUT)
+        self.drop = nn.Dropout()
         for embedding in (self.distance, self.at_anchor):
             nn.init.normal_(embedding.weight, std=0.2)
 

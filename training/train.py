@@ -24,7 +24,6 @@ def main() -> None:
         help="train one part, and keep the others' weights",
     )
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2], help="one network is averaged in for each")
-    parser.add_argument("--epochs", type=int, default=heads.EPOCHS)
     parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
     parser.add_argument("--resume", action="store_true", help="keep the networks that an earlier run finished")
     parser.add_argument("--out", type=Path, default=Path("detectors", WEIGHTS.name))
@@ -35,7 +34,7 @@ def main() -> None:
         talks = [typings(story, talk, encoder) for story in stories if not story.held_out for talk in story.talks]
         encoder.save()
         seeds = [seed for seed in options.seeds if not (options.resume and _checkpoint(seed).exists())]
-        _train_side_by_side([talk for talk in talks if talk[0]], seeds, options.epochs, options.jobs)
+        _train_side_by_side([talk for talk in talks if talk[0]], seeds, options.jobs)
         network.export([_load(seed) for seed in options.seeds], options.out)
     if options.only in (None, "probes"):
         fitted, held_out = (
@@ -53,10 +52,10 @@ def main() -> None:
     encoder.save()
 
 
-def _train_side_by_side(talks: list[Typings], seeds: list[int], epochs: int, jobs: int) -> None:
+def _train_side_by_side(talks: list[Typings], seeds: list[int], jobs: int) -> None:
     """Forked processes share the encoded corpus, which takes over a gigabyte."""
     fork = multiprocessing.get_context("fork")
-    workers = [fork.Process(target=_train, args=(talks, seeds[n::jobs], epochs)) for n in range(jobs)]
+    workers = [fork.Process(target=_train, args=(talks, seeds[n::jobs])) for n in range(jobs)]
     for worker in workers:
         worker.start()
     for worker in workers:
@@ -65,9 +64,9 @@ def _train_side_by_side(talks: list[Typings], seeds: list[int], epochs: int, job
         raise SystemExit("a network failed to train; the cause is above")
 
 
-def _train(talks: list[Typings], seeds: list[int], epochs: int) -> None:
+def _train(talks: list[Typings], seeds: list[int]) -> None:
     for seed in seeds:
-        torch.save(heads.train(talks, seed, epochs).state_dict(), _checkpoint(seed))
+        torch.save(heads.train(talks, seed).state_dict(), _checkpoint(seed))
 
 
 def _load(seed: int) -> network.Network:

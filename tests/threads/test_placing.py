@@ -197,3 +197,12 @@ def test_a_decision_at_the_end_of_a_long_message_with_code_is_found(space):
     space.add(chat("2025-01-01", f"{notes}\n```python\n{'x = 1' * 3000}\n```\n{BILLING}"))
 
     assert [event.choice for event in decisions(space)] == ["Postgres"]
+
+
+def test_a_bare_assent_is_stated_by_what_it_agrees_to_and_quotes_the_talk(space):
+    asked = "Tom: We need somewhere to host the staging servers. Shall we take Hetzner?"
+    space.add(chat("2025-01-01", asked, "Maya: Heroku costs three times as much.", "ok, do it"))
+
+    (event,) = decisions(space)
+    assert "Hetzner" in event.statement and "do it" not in event.statement
+    assert {cited.speaker for cited in event.evidence} == {"Ira", "Tom", "Maya"}

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.support import BILLING
+from tests.support import BILLING, chat
+from whythread.threads import placing
 
 
 def button(page, name):
@@ -126,3 +127,14 @@ def test_a_form_without_our_token_is_refused(service, space, detected):
     assert "default-src 'none'" in service.http.get("/").headers["content-security-policy"]
     assert service.http.post(path, data=verdict | {"token": "guess"}).status_code == 403
     assert space.events() == [detected]
+
+
+def test_a_doubtful_finding_is_confirmed_in_one_click(open_page, space, monkeypatch):
+    monkeypatch.setattr(placing, "SURE", 1.1)
+    space.add(chat("2025-03-03", BILLING))
+    page = open_page(f"/spaces/default/threads/{space.events()[0].thread}")
+    assert page.get_by_text("Unconfirmed").is_visible()
+
+    page.get_by_role("button", name="Confirm").click()
+
+    assert (space.events()[0].confirmed, page.get_by_text("Unconfirmed").count()) == (True, 0)
