@@ -1,11 +1,14 @@
 """Makes a finding, with its statement and its quotes, out of the phrases that the head has tagged."""
 
+from dataclasses import replace
+
 from whythread.detectors import dates, wording
 from whythread.detectors.findings import Finding, Gist, Kind, Option, Quote
 from whythread.detectors.head import Reading, Segment
 from whythread.detectors.prose import sentences
 from whythread.detectors.spans import Fields, Phrase, fields_of
-from whythread.detectors.words import content_words
+from whythread.detectors.stop_words import STOP_WORDS
+from whythread.detectors.words import all_words, content_words, same_name
 
 _TALK_QUOTED, _ASSENT_WORDS = 3, 2
 
@@ -14,6 +17,8 @@ def decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[in
     acts = reading.acts[anchor]
     fields = fields_of(phrases, acts["rejection"])
     kind: Kind = "rejection" if fields.rejected and not fields.choice else "decision"
+    if kind == "rejection":
+        fields.rejected = [(_with_its_verb(name, phrases, reading), reason) for name, reason in fields.rejected]
     quotes = _quotes(reading, anchor, fields, talk)
     subject, choice = _text(fields.subject), _text(fields.choice)
     rejected = tuple(Option(name.text, _text(reason)) for name, reason in fields.rejected)
@@ -48,6 +53,16 @@ def trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> Fi
         dated_by=said,
         failed=acts["failed"] > 0.5 if acts["outcome"] > 0.5 else None,
     )
+
+
+def _with_its_verb(option: Phrase, phrases: list[Phrase], reading: Reading) -> Phrase:
+    """Where the option is the subject too, it is an act that is turned down: "we won't sell the house"."""
+    text = reading.segments[option.segment].encoded.text
+    if any(phrase.field == "subject" and same_name(phrase.text, option.text) for phrase in phrases):
+        for verb in list(all_words(text[: option.start]))[-1:]:
+            if verb.text not in STOP_WORDS and text[verb.end : option.start] == " ":
+                return replace(option, start=verb.start, text=text[verb.start : option.end])
+    return option
 
 
 def _quotes(reading: Reading, anchor: int, fields: Fields, talk: list[int]) -> tuple[Quote, ...]:

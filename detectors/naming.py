@@ -11,7 +11,8 @@ from whythread.detectors.confidence import Judge
 from whythread.detectors.head import Reading, Tagging
 from whythread.detectors.signals import Signals
 from whythread.detectors.spans import Phrase
-from whythread.detectors.words import share_named, within_name
+from whythread.detectors.stop_words import DANGLING, STOP_WORDS
+from whythread.detectors.words import all_words, share_named, within_name
 
 # The least chance at which a name is kept in each role, chosen on the held-out corpus files and our own cases.
 _FLOORS = {"choice": 0.05, "option": 0.18}
@@ -35,7 +36,7 @@ def rejudged(reading: Reading, anchor: int, phrases: Sequence[Phrase], tagging: 
 def candidates(
     reading: Reading, anchor: int, phrases: Sequence[Phrase], tagging: Tagging
 ) -> list[tuple[Phrase, Signals]]:
-    tagged = [phrase for phrase in phrases if phrase.field in _FLOORS][:_MOST_NAMES]
+    tagged = [phrase for phrase in phrases if phrase.field in _FLOORS and _names_something(phrase.text)][:_MOST_NAMES]
     names = {(phrase.segment, phrase.start, phrase.end): phrase for phrase in reversed(tagged)}.values()
     settling, acts = reading.segments[anchor].encoded.text, reading.acts[anchor]
 
@@ -66,6 +67,13 @@ def candidates(
         }
 
     return [(name, signals_of(name)) for name in names]
+
+
+def _names_something(text: str) -> bool:
+    """The name "Go" does, and "the" does not."""
+    return any(word.text not in STOP_WORDS for word in all_words(text)) or (
+        text[0].isupper() and text.casefold() not in DANGLING
+    )
 
 
 def _best(phrases: Iterable[Phrase], *fields: str) -> float:

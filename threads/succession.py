@@ -55,12 +55,22 @@ def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventReco
 def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
     """It must be on the same matter, and either turn the earlier choice down or be worded as a change."""
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
+    if new.event.replaces >= WORDED_AS_A_CHANGE and (only := _only_one_on_its_subject(new.event, rivals)):
+        return only
     scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
     chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
     if rival is None or chance < (SUPERSEDES / 2 if new.event.replaces >= PLAINLY_A_CHANGE else SUPERSEDES):
         return None
     turns_it_down = any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
     return rival if turns_it_down or new.event.replaces >= WORDED_AS_A_CHANGE else None
+
+
+def _only_one_on_its_subject(event: EventRecord, rivals: list[EventRecord]) -> EventRecord | None:
+    """To switch the ledger to MySQL, naming nothing that is dropped, is to drop the one choice made for the ledger."""
+    if not event.subject or not event.choice or event.rejected:
+        return None
+    same = [one for one in rivals if one.thread == event.thread and same_name(one.subject or "", event.subject)]
+    return same[0] if len(same) == 1 and same[0].choice else None
 
 
 def _standing_before(draft: Draft, event: EventRecord) -> list[EventRecord]:

@@ -1,5 +1,6 @@
 import pytest
 
+from whythread.detectors import motions
 from whythread.detectors.findings import Turn
 
 MOTION = "Motion: the allotment's water is turned off from November to March"
@@ -29,4 +30,4 @@ def test_votes_belong_to_the_latest_wording(models):
 
 def test_what_is_minuted_as_resolved_needs_no_votes_and_a_ticket_is_no_motion(models):
     assert decided(models, "RESOLVED: the gate is locked at dusk") == [(0, "The gate is locked at dusk")]
-    assert decided(models, "Resolved: the printer was unplugged") == []
+    assert motions.find([Turn("Ira", "user", "Resolved: the printer was unplugged")]) == {}

@@ -86,3 +86,7 @@ def test_claude_judges_the_shortlist_and_the_local_verdict_covers_an_outage(api,
     assert claude.check(text, judge=True) == space.check(text)
     with pytest.raises(InvalidInput, match="Claude is off"):
         space.check(text, judge=True)
+
+
+def test_a_new_option_of_the_same_kind_is_no_conflict(space, history):
+    assert space.check("Let's try Dramatiq for the background jobs.").conflicts == []

@@ -76,10 +76,13 @@ def _misplaced(
     namesakes = {thread.id: 1.0 for thread in browse.titled(ledger, own.title) if thread.id in chances}
     chance, id_ = max(((c, id_) for id_, c in (chances | namesakes).items() if id_ != own.id), default=(0, own.id))
     other = ledger.threads[id_]
-    if chance < (_ONE_TOPIC_THOUGH_NAMED if own.named and other.named else _ONE_TOPIC):
+    if chance < _ONE_TOPIC:
         return
+    may_merge = chance >= _ONE_TOPIC_THOUGH_NAMED or not (own.named and other.named)
     like = next(one.event for one in near if one.event.thread == other.id)
-    if namesakes.get(other.id) or (_mostly_fits(night, own.id, other.id) and _mostly_fits(night, other.id, own.id)):
+    if namesakes.get(other.id) or (
+        may_merge and _mostly_fits(night, own.id, other.id) and _mostly_fits(night, other.id, own.id)
+    ):
         source, target = sorted(
             (own, other), key=lambda thread: (thread.named, len(ledger.events_of(thread.id)), thread.id)
         )
