@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
 
 import platformdirs
 
@@ -18,6 +19,17 @@ class Address(NamedTuple):
 
     url: str
     key: str
+
+    def call(self, method: str, space: str, path: str, body: object, *, timeout: float) -> tuple[int, Any]:
+        """Gives the status and the reply. The Python client takes longer to import than the service takes to answer."""
+        import http.client
+
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self.key}"}
+        content = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
+        with contextlib.closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=timeout)) as connection:
+            connection.request(method, f"/v1/spaces/{quote(space, safe='')}/{path}", content, headers)
+            reply = connection.getresponse()
+            return reply.status, json.loads(reply.read())
 
 
 def data_folder() -> Path:

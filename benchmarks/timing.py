@@ -38,8 +38,13 @@ class Caller:
             raise SystemExit(f"{path}: {told}")
         return time.perf_counter() - started
 
+    def reconnect(self) -> None:
+        """The service closes a connection that has been idle for some seconds."""
+        self._connection.close()
+
     def recall(self, space: str, questions: Iterable[str]) -> list[float]:
         """After one that is not counted, in which the process loads the space."""
+        self.reconnect()
         self.post(space, "recall", query="Is it warm yet?")
         return [self.post(space, "recall", query=question) for question in questions]
 

@@ -35,6 +35,7 @@ def main(home: str) -> None:
             runs = [timed(subprocess.check_output, [WHYTHREAD, *arguments]) for _ in range(7)]
             print(f"whythread {arguments[0]}: {statistics.median(runs):.2f} s")
 
+        caller.reconnect()
         sent = messages(BATCH * BATCHES, "new")
         seconds = sum(
             caller.post("large", "messages", messages=sent[n : n + BATCH]) for n in range(0, len(sent), BATCH)

@@ -3,9 +3,10 @@
 import functools
 import itertools
 import os
+import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ WIDTH = 384
 _START, _END, _UNKNOWN = 0, 2, 3
 _TOKENS_PER_PASS = 254
 # Enough for a few open conversations, whose last windows are read again as they grow.
-_REMEMBERED_TEXTS = 256
+_REMEMBERED_TEXTS = 384
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ class Encoded:
         return spelt
 
 
+@dataclass
+class _Slot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    encoded: Encoded | None = None
+
+
 class Encoder:
     """Encodes each text alone: int8 scales are set per pass, so a batch would let one text change another's result."""
 
@@ -53,9 +60,16 @@ class Encoder:
         self._tokenizer = SentencePieceProcessor(model_file=str(files.tokenizer))
         self._table = np.load(files.table, mmap_mode="r")
         self._session = open_session(files.graph)
-        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "encoder", give_way)
-        self._ahead = ThreadPoolExecutor(1, "encoder ahead", give_way)
-        self.encode = functools.lru_cache(_REMEMBERED_TEXTS)(self._encode)
+        threads = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 4)
+        self._pool, self._ahead = (ThreadPoolExecutor(threads, name, give_way) for name in ("encoder", "encoder ahead"))
+        self._slots = functools.lru_cache(_REMEMBERED_TEXTS)(lambda text: _Slot())
+
+    def encode(self, text: str) -> Encoded:
+        """A text that another thread is at is waited for, and not encoded twice."""
+        slot = self._slots(text)
+        with slot.lock:
+            slot.encoded = slot.encoded or self._encode(text)
+            return slot.encoded
 
     def encode_all(self, texts: Iterable[str]) -> list[Encoded]:
         return list(self._pool.map(self.encode, texts))

@@ -36,6 +36,12 @@ class Messages(Queries):
         """Removed ones too."""
         return {message.number: message for message in self._where(MessageRecord, "number", numbers)}
 
+    def begun(self, conversations: Collection[str]) -> dict[str, bool]:
+        """Those that are stored, each with whether any of it has been read."""
+        query = self._select(MESSAGES, _c.conversation, func.min(_c.pending.cast(Integer))).group_by(_c.conversation)
+        queries = (query.where(_c.conversation.in_(some)) for some in chunks(list(conversations)))
+        return {name: not waits for query in queries for name, waits in self._connection.execute(query)}
+
     def in_chat(self, chat: str, ids: Sequence[str]) -> dict[str, MessageRecord]:
         """Removed ones too."""
         query = self._select(MESSAGES).where(_c.chat == chat)

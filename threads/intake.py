@@ -1,6 +1,6 @@
 """Stores messages, and notes which parts of their conversations have to be read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,6 +18,7 @@ from whythread.threads.views import Receipt
 
 CONTENT = ("speaker", "person", "role", "time", "undated", "text", "tool_calls")
 _RETRY_SECONDS = 60
+_FEW_CONVERSATIONS = 2
 
 
 def require_room(scope: Scope) -> None:
@@ -77,8 +78,9 @@ def rewrite(transaction: Transaction, changed: Sequence[tuple[MessageRecord | No
         else:
             rivals = (message for message in (old, new, shifted.get(new.conversation)) if message)
             shifted[new.conversation] = min(rivals, key=lambda message: (message.time, message.number))
-    for conversation, first in shifted.items():
-        transaction.messages.mark_pending(conversation, max(transaction.messages.place_of(first) - AFTER, 0))
+    for conversation in _among_many(transaction, shifted, read=True):
+        first = transaction.messages.place_of(shifted[conversation])
+        transaction.messages.mark_pending(conversation, max(first - AFTER, 0))
     if gone := {new.number: Passage() for _, new in changed if new.removed}:
         transaction.vectors.save_passages(gone, transaction.advance("passage_revision"))
     return [_entry(old, new) for old, new in changed]
@@ -88,8 +90,16 @@ def _known(transaction: Transaction, messages: Iterable[NewMessage]) -> dict[tup
     ids: dict[str, list[str]] = {}
     for message in messages:
         ids.setdefault(message.conversation, []).append(message.id)
-    found = (old for conversation, own in ids.items() for old in transaction.messages.by_id(conversation, own).values())
+    stored = _among_many(transaction, ids, read=False)
+    found = (old for name in stored for old in transaction.messages.by_id(name, ids[name]).values())
     return {(old.conversation, old.id): old for old in found}
+
+
+def _among_many(transaction: Transaction, conversations: Collection[str], *, read: bool) -> Iterable[str]:
+    """A batch of many conversations is mostly of new ones, and one query spares each of those several."""
+    if len(conversations) <= _FEW_CONVERSATIONS:
+        return conversations
+    return [name for name, is_read in transaction.messages.begun(conversations).items() if is_read or not read]
 
 
 def _reads_alike(old: MessageRecord, message: NewMessage) -> bool:

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 # The acts whose repetition the dream looks for.
 _HABITS = ("asks", "corrects", "explains")
-# Placing findings uses one core, so another encodes this many of the next messages meanwhile.
+# The head and placing use one core, so the others encode this many of the next messages meanwhile.
 _AHEAD = 48
 # Within what PostgreSQL's full text can hold for one message.
 _TERM_CHARS, _MOST_TERMS = 64, 3_500
@@ -111,12 +111,13 @@ def _window_of(transaction: Transaction, message: MessageRecord) -> Stretch:
 
 def _read(scope: Scope, stretch: Stretch, waiting: list[MessageRecord]) -> None:
     try:
+        spoken = (
+            message.text for message in (*stretch.messages, *waiting) if message.role != "tool" and not message.fault
+        )
+        scope.models.encoder.encode_ahead(dict.fromkeys(text[a:b] for text in spoken for a, b in segments(text)))
         report = scope.models.detector.read(stretch.turns, stretch.core)
         # All at once, their texts are encoded side by side and stored in one write.
         profiles_of_gists(scope, scope.ledger(), [finding.gist for finding in report.findings])
-        seen = {message.number for message in stretch.messages}
-        later = [message.text for message in waiting if message.role != "tool" and message.number not in seen]
-        scope.models.encoder.encode_ahead(text[start:end] for text in later for start, end in segments(text))
         _save(scope, stretch, report)
     except WhythreadError:
         raise

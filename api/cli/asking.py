@@ -40,8 +40,9 @@ def show(session: Session, thread: tuple[str, ...], unfolded: bool, as_of: str |
 def why(session: Session, question: tuple[str, ...], as_of: str | None) -> None:
     """Ask why something was decided."""
     from whythread.api.cli import render
+    from whythread.threads.views import Recall
 
-    session.tell(session.ask(lambda space: space.why(" ".join(question), as_of=as_of)), render.answer)
+    session.tell(session.ask("recall", Recall, query=" ".join(question), as_of=as_of), render.answer)
 
 
 @click.command()
@@ -52,9 +53,10 @@ def why(session: Session, question: tuple[str, ...], as_of: str | None) -> None:
 def check(session: Session, text: tuple[str, ...], judge: bool) -> None:
     """Say whether TEXT proposes something that was ruled out, and exit with 1 if so. `-` reads standard input."""
     from whythread.api.cli import render
+    from whythread.threads.views import Check
 
     proposal = sys.stdin.buffer.read().decode(errors="replace") if text == ("-",) else " ".join(text)
-    verdict = session.ask(lambda space: space.check(proposal, judge=judge))
+    verdict = session.ask("check", Check, text=proposal, judge=judge)
     session.tell(verdict, render.verdict)
     if verdict.conflicts:
         raise click.exceptions.Exit(1)

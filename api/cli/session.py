@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 import click
 
 from whythread.api.locating import data_folder, find_service, local_user
-from whythread.threads.errors import NotFound, Unavailable
+from whythread.threads.errors import Unavailable
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from whythread import RemoteSpace, Space
+    from whythread import Space
     from whythread.threads.scope import Core, Scope
     from whythread.threads.settings import Settings
 
@@ -73,14 +73,14 @@ class Session:
                 warn(f"{waiting} messages are not read yet: {error}")
         return self.space
 
-    def ask(self, question: Callable[["Space | RemoteSpace"], V]) -> V:
-        """A running service has the models loaded, and answers at once. Without one, we load them."""
+    def ask(self, verb: str, reply: type[V], **question: object) -> V:
+        """A running service has the models loaded, and answers at once. Without one, or if it refuses, we load them."""
         if not self._detector and (service := find_service(data_folder())):
-            from whythread import Client
-
-            with Client(service.url, key=service.key) as client, contextlib.suppress(Unavailable, NotFound):
-                return question(client.space(self.name))
-        return question(self.caught_up())
+            with contextlib.suppress(OSError, ValueError):
+                status, told = service.call("POST", self.name, verb, question, timeout=300)
+                if status == 200:
+                    return reply.model_validate(told)
+        return reply.model_validate(getattr(self.caught_up(), verb)(**question))
 
     def tell(self, reply: V, render: Callable[[V], None]) -> None:
         if self.as_json:

@@ -1,6 +1,5 @@
 """A hook's line to the service: it starts one that is down, and keeps on disk what it could not send."""
 
-import http.client
 import json
 import socket
 import subprocess
@@ -8,7 +7,6 @@ import sys
 import time
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
 
 from whythread.api.claude_code import Json
 from whythread.api.locating import DEFAULT_PORT, find_service, write_private
@@ -30,20 +28,13 @@ class Service:
         if service is None:
             self._start()
             raise ConnectionError("its service was not running, and is starting")
-        connection = http.client.HTTPConnection(urlsplit(service.url).netloc, timeout=5)
-        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {service.key}"}
-        content = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
         try:
-            connection.request(method, f"/v1/spaces/{quote(space or self._space, safe='')}/{path}", content, headers)
-            reply = connection.getresponse()
-            told = json.loads(reply.read())
+            status, told = service.call(method, space or self._space, path, body, timeout=5)
         except ConnectionRefusedError:
             self._start()
             raise ConnectionError("its service is starting") from None
-        finally:
-            connection.close()
-        if reply.status >= 400:
-            raise (Refused if reply.status in (400, 413) else ConnectionError)(told["detail"])
+        if status >= 400:
+            raise (Refused if status in (400, 413) else ConnectionError)(told["detail"])
         return told
 
     def keep(self, messages: list[Json]) -> None:
