@@ -11,12 +11,14 @@ from whythread.detectors.encoder import Encoded, Floats
 from whythread.detectors.head import FIELDS, Segment
 from whythread.detectors.prose import sentences
 from whythread.detectors.stop_words import DANGLING
-from whythread.detectors.words import Word, all_words, same_name, within_name
+from whythread.detectors.words import Word, all_words, content_words, same_name, within_name
 
 # The least chance at which a phrase is kept, chosen on the held-out corpus files. Names get a second look.
 _FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.1, "reason": 0.2, "revisit": 0.4, "subject": 0.1}
 _NAMES = ("choice", "option", "subject")
 _SURE_CHOICE = 0.8
+# An option is the choice in other words if most of its words start as the choice's do. Stemmers miss foreign names.
+_MOSTLY, _ROOT_LETTERS = 0.6, 6
 # An option is dropped that is this much less likely than the best, or nearly as likely to be the subject.
 _BESIDE_THE_BEST, _SUBJECT_ODDS = 0.25, 0.6
 _EDGES = " \t\n,;:.!?—–-*_`\"'«»“”„"
@@ -114,7 +116,9 @@ def _repeats(option: Phrase, choice: Phrase) -> bool:
     """ "Cloudflare" is not turned down by choosing "Cloudflare in front", unless the wording insists."""
     if option.overlaps(choice) or same_name(option.text, choice.text):
         return True
-    return within_name(option.text, choice.text) and option.chance < _SURE_CHOICE
+    chosen, own = ({word.text[:_ROOT_LETTERS] for word in content_words(name.text)} for name in (choice, option))
+    is_reworded = len(own & chosen) > _MOSTLY * len(own)
+    return (is_reworded or within_name(option.text, choice.text)) and option.chance < _SURE_CHOICE
 
 
 def _is_the_subject(option: Phrase, subjects: list[Phrase]) -> bool:

@@ -10,6 +10,7 @@ from whythread.detectors import dates, prose, secrets, words
 from whythread.detectors.calendar import Days, days_named
 from whythread.detectors.measurements import series_in
 from whythread.detectors.quantities import meets_threshold
+from whythread.detectors.spans import Phrase, fields_of
 
 WEDNESDAY = datetime(2023, 5, 24, 9, tzinfo=UTC)
 
@@ -131,3 +132,17 @@ def test_measurements_of_different_things_stay_apart():
 )
 def test_thresholds(news, condition, met):
     assert meets_threshold(news, condition) is met
+
+
+@pytest.mark.parametrize(
+    ("choice", "option", "is_kept"),
+    [
+        ("the oak table from Harlow", "a solid oak table", False),
+        ("Photoshopie", "Photoshopa", False),
+        ("annual billing", "monthly billing", True),
+    ],
+)
+def test_the_choice_in_other_words_is_not_also_ruled_out(choice, option, is_kept):
+    phrases = [Phrase("choice", 1, 0, len(choice), choice, 0.9), Phrase("option", 0, 0, len(option), option, 0.5)]
+
+    assert bool(fields_of(phrases, rejection=0).rejected) == is_kept
