@@ -63,10 +63,12 @@ class Encoder:
         threads = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 4)
         self._pool, self._ahead = (ThreadPoolExecutor(threads, name, give_way) for name in ("encoder", "encoder ahead"))
         self._slots = functools.lru_cache(_REMEMBERED_TEXTS)(lambda text: _Slot())
+        self._finding = threading.Lock()
 
     def encode(self, text: str) -> Encoded:
         """A text that another thread is at is waited for, and not encoded twice."""
-        slot = self._slots(text)
+        with self._finding:
+            slot = self._slots(text)
         with slot.lock:
             slot.encoded = slot.encoded or self._encode(text)
             return slot.encoded

@@ -31,6 +31,7 @@ def test_findings_do_not_depend_on_how_messages_are_batched(memory):
 
 
 def test_a_growing_transcript_sent_whole_has_each_message_read_once(space, monkeypatch):
+    space._scope.models.encoder._slots.cache_clear()
     passes = []
     run = Encoder._run
     monkeypatch.setattr(Encoder, "_run", lambda self, ids: passes.append(tuple(ids)) or run(self, ids))
