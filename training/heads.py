@@ -39,19 +39,19 @@ def train(talks: list[Typings], seed: int) -> Network:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
-    network, (mean, spread), dice = Network(), scale_of(talks), random.Random(seed)
+    network, (mean, spread), dice = Network(), _scale_of(talks), random.Random(seed)
     for stage in STAGES:
-        fit(network, [list(_batches(talks, dice)) for _ in range(stage.epochs)], stage, mean, spread)
+        _fit(network, [list(_batches(talks, dice)) for _ in range(stage.epochs)], stage, mean, spread)
     network.absorb(mean, spread)
     return network.eval()
 
 
-def scale_of(talks: list[Typings]) -> tuple[Tensor, Tensor]:
+def _scale_of(talks: list[Typings]) -> tuple[Tensor, Tensor]:
     sample = torch.from_numpy(np.concatenate([e.segment.encoded.middle for own in talks[::5] for e in own[0]])).float()
     return sample.mean(0), sample.std(0)
 
 
-def fit(network: Network, plan: list[list[Batch]], stage: Stage, mean: Tensor, spread: Tensor) -> None:
+def _fit(network: Network, plan: list[list[Batch]], stage: Stage, mean: Tensor, spread: Tensor) -> None:
     network.drop.p = stage.dropout
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, stage.learning_rate, sum(map(len, plan)), pct_start=0.1)
