@@ -11,7 +11,7 @@ from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
 # Short of either, both decisions stand, and the dream may ask. The first is chosen on the held-out corpus files.
-SUPERSEDES, WORDED_AS_A_CHANGE = 0.45, 0.3
+SUPERSEDES, WORDED_AS_A_CHANGE = 0.45, 0.4
 # Wording such as "switching the ledger to MySQL" is evidence too, and halves the first bar.
 PLAINLY_A_CHANGE = 0.6
 _RIVALS = 12

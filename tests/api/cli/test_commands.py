@@ -21,7 +21,8 @@ def test_a_newcomers_first_minutes():
     assert "Hosting" in run("threads").output
     timeline = run("show", "host").output
     assert timeline.index("Holds now") < timeline.index("Hetzner") < timeline.index("(superseded)")
-    assert "reporting joins" in run("why", "Why don't we use MongoDB?").output
+    answer = run("why", "Why don't we use MongoDB?").output
+    assert "reporting joins" in answer and "superseded" not in answer
     assert "No decision on record" in run("why", "Why did we pick the blue logo?").output
 
     assert "Summaries written" in run("dream", "--now", "2030-01-01").output
