@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from whythread.detectors.secrets import mask
+from whythread.detectors.secrets import MASK, mask, names_a_secret
 
 Json = dict[str, Any]
 
@@ -58,7 +58,7 @@ class Turn:
                 }
                 self._said[-1]["tool_calls"].append(call)
             elif block.get("is_error") and (id_ := str(block.get("tool_use_id"))) in self._calls:
-                self._calls[id_]["error"] = _text(block.get("content"))[:_ERROR_CHARS] or "failed"
+                self._calls[id_]["error"] = mask(_text(block.get("content")))[:_ERROR_CHARS] or "failed"
 
     def _reply(self, line: Json, text: str) -> None:
         """One reply of the model spans lines, which share its id."""
@@ -115,7 +115,10 @@ def _text(content: object) -> str:
 def _clipped(value: Any) -> Any:
     """A call's input may be a whole file. Its opening is enough to tell calls apart."""
     if isinstance(value, dict):
-        return {key: _clipped(inner) for key, inner in value.items()}
+        return {
+            key: MASK if isinstance(inner, str) and names_a_secret(key) else _clipped(inner)
+            for key, inner in value.items()
+        }
     if isinstance(value, list):
         return [_clipped(inner) for inner in value[:20]]
     return mask(value)[:_INPUT_CHARS] if isinstance(value, str) else value

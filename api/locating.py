@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 import platformdirs
+
+from whythread.api.files import write_private
 
 DEFAULT_PORT = 8747
 
@@ -43,9 +46,12 @@ def local_user() -> str:
         return "owner"
 
 
-def find_service(home: Path) -> Address | None:
+def find_service(home: Path, *, database_url: str | None = None) -> Address | None:
+    """With a `database_url`, only a service on that database will do."""
     try:
         told = json.loads((home / "service.json").read_text("utf-8"))
+        if database_url and told.get("database") != _digest(database_url):
+            return None
         if os.name == "posix":
             os.kill(told["pid"], 0)  # A killed service leaves its file, and something else may take its port.
         return Address(str(told["url"]), str(told.get("key", "")))
@@ -54,8 +60,10 @@ def find_service(home: Path) -> Address | None:
 
 
 @contextlib.contextmanager
-def announced(home: Path, address: Address) -> Iterator[None]:
-    write_private(home / "service.json", address._asdict() | {"pid": os.getpid()})
+def announced(home: Path, address: Address, *, database_url: str | None = None) -> Iterator[None]:
+    write_private(
+        home / "service.json", address._asdict() | {"pid": os.getpid(), "database": _digest(database_url or "")}
+    )
     try:
         yield
     finally:
@@ -63,10 +71,6 @@ def announced(home: Path, address: Address) -> Iterator[None]:
             (home / "service.json").unlink()
 
 
-def write_private(path: Path, content: Any) -> None:
-    """As JSON, whole or not at all, for the owner's eyes only."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    staged = path.with_name(f"{path.name}.{os.getpid()}.part")
-    staged.touch(mode=0o600)
-    staged.write_text(json.dumps(content), "utf-8")
-    staged.replace(path)
+def _digest(database_url: str) -> str:
+    """The address may hold a password."""
+    return hashlib.sha256(database_url.encode()).hexdigest()

@@ -63,6 +63,10 @@ def shorten(text: str, limit: int) -> str:
     return (line[:limit].rpartition(" ")[0] or line[: limit - 1]).rstrip(",;:") + "…"
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def _pieces(text: str, start: int, end: int) -> Iterator[Range]:
     while end - start > SEGMENT_CHARS:
         gap = text.rfind(" ", start + SEGMENT_CHARS // 2, start + SEGMENT_CHARS)

@@ -59,12 +59,17 @@ class Applied:
 
 
 def apply(scope: Scope, documents: Sequence[Written]) -> Applied:
+    documents = remembered(scope, documents)
+    with scope.editing(f"apply {len(documents)} file{'s' * (len(documents) > 1)}") as draft:
+        return apply_to(draft, documents)
+
+
+def remembered(scope: Scope, documents: Sequence[Written]) -> list[Written]:
+    """Less the events that the space has forgotten."""
     with scope.reading() as transaction:
         tombstones = Tombstones.of(transaction)
         buried = tombstones.buried_events(transaction, (one.id for document in documents for one in document.events))
-    documents = [replace(one, events=[event for event in one.events if event.id not in buried]) for one in documents]
-    with scope.editing(f"apply {len(documents)} file{'s' * (len(documents) > 1)}") as draft:
-        return apply_to(draft, documents)
+    return [replace(one, events=[event for event in one.events if event.id not in buried]) for one in documents]
 
 
 def apply_to(draft: Draft, documents: Sequence[Written]) -> Applied:

@@ -46,6 +46,13 @@ def edit(scope: Scope, id_: str, wanted: EventEdit) -> views.Event:
         event = browse.find_event(draft, id_)
         require_version(event, wanted.version)
         fields = _given(wanted)
+        if "rejected" in fields:
+            # An event is shown without its options' other names, so an editor has none to send back.
+            known = {one.option: one.aliases for one in event.rejected}
+            fields["rejected"] = tuple(
+                one.model_copy(update={"aliases": one.aliases or known.get(one.option, ())})
+                for one in fields["rejected"]
+            )
         if thread := named_thread(draft, wanted):
             fields["thread"] = thread
         if wanted.status:

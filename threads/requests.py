@@ -35,6 +35,12 @@ def parse(kind: type[R], fields: object) -> R:
         raise InvalidInput(describe(error.errors())) from None
 
 
+def option_from(written: str) -> dict[str, str]:
+    """As a person types one: `MongoDB: the joins are painful`."""
+    option, _, reason = written.partition(": ")
+    return {"option": option, "reason": reason}
+
+
 def space_name(name: str) -> str:
     if not 0 < len(name) <= 100 or not name.isprintable() or "/" in name or name != name.strip(". "):
         raise InvalidInput("a space's name has 1 to 100 printable characters, no slash, and no dot or space at an end")
@@ -231,7 +237,7 @@ class AsOf(Request):
 class Question(AsOf):
     query: Query
     limit: int = Field(10, ge=1, le=limits.PAGE)
-    max_chars: int = Field(4000, ge=0, le=limits.CONTEXT_CHARS)
+    max_chars: int = Field(limits.USUAL_CONTEXT_CHARS, ge=0, le=limits.CONTEXT_CHARS)
     exclude: list[Id] = Field([], description="Events to leave out of the context, because the model has seen them.")
 
 

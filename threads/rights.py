@@ -19,6 +19,10 @@ class Caller:
     key: str | None = None
     name: str | None = None
 
+    @property
+    def named_spaces(self) -> list[str]:
+        return sorted(self.roles.keys() - {EVERY_SPACE})
+
     def role_in(self, space: str) -> KeyRole | None:
         return self.roles.get(space) or self.roles.get(EVERY_SPACE)
 

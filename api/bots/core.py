@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import partial
+from itertools import islice
 from typing import Protocol
 
 from whythread.detectors.prose import shorten
@@ -22,7 +23,7 @@ from whythread.threads import (
     standing,
     views,
 )
-from whythread.threads.errors import InvalidInput, Unavailable
+from whythread.threads.errors import Unavailable, WhythreadError
 from whythread.threads.forgetting import forget
 from whythread.threads.meanings import digest
 from whythread.threads.scope import Core, Scope
@@ -35,14 +36,14 @@ COMMANDS = {
     "decide": "Record a decision",
     "undo": "Take back the last decision recorded here",
     "forgetme": "Erase what you have said, and your name",
-    "forget": "For an admin: erase a member who has left",
+    "forget": "For an admin: erase another member, by their id",
 }
 GREETING = (
     "Hello. I store this chat's messages to keep a record of its decisions: what was chosen, why, and what was "
     "turned down. I mark each one with a reaction, and speak up only when something that was ruled out comes up again. "
     "Ask me with /why or /threads, and correct me with /decide or /undo. /forgetme erases you from the record."
 )
-_THREADS_LISTED = 15
+_THREADS_LISTED, _RECENT_DECISIONS = 15, 50
 
 
 class Platform(Protocol):
@@ -121,7 +122,7 @@ class Room:
         def answer() -> None:
             try:
                 self.platform.say(answers.get(name, lambda: GREETING)())
-            except (InvalidInput, Unavailable) as error:
+            except WhythreadError as error:
                 self.platform.say(f"That did not work: {error}")
 
         self._once(f"answered {self.chat} {id_}", answer)
@@ -161,7 +162,7 @@ class Room:
         if sender is None or not self.platform.is_admin(sender.id):
             return "Only an admin can erase somebody else. To erase yourself, send /forgetme."
         if not id_.isalnum() or not self._has_said_anything(Member(id_)):
-            return "Give the id that I named when they left. I hold no messages under that one."
+            return "Give the member's id, as in: /forget 12345. I hold no messages under that one."
         return self._forget(Member(id_), f"/forget {id_}", answer.strip())
 
     def _warn(self, message: requests.ChatMessage) -> None:
@@ -208,14 +209,14 @@ class Room:
 
     def _recorded_here(self) -> list[EventRecord]:
         settled = [e for e in self.scope.ledger().events.values() if e.kind in standing.SETTLING and not e.retracted]
-        recent = sorted(settled, key=lambda event: event.recorded_at)[-50:]
         with self.scope.reading() as transaction:
-            return [
+            here = (
                 event
-                for event in recent
+                for event in sorted(settled, key=lambda event: event.recorded_at, reverse=True)
                 if any(cited.conversation.startswith(f"{self.chat} ") for cited in event.evidence[:1])
                 or (not event.evidence and transaction.is_marked(f"decided {self.chat} {event.id}"))
-            ]
+            )
+            return list(islice(here, _RECENT_DECISIONS))[::-1]
 
     def _once(self, key: str, action: Callable[[], object]) -> None:
         if not self._is_done(key):

@@ -128,8 +128,10 @@ class SlackBot:
     def _is_public(self, channel: str) -> bool:
         try:
             about = self._web.conversations_info(channel=channel)["channel"]
-        except SlackApiError:
-            return False
+        except SlackApiError as error:
+            if (cause := error.response["error"]) in ("channel_not_found", "missing_scope"):
+                return False  # Slack hides only private ones.
+            raise Unavailable(f"Slack would not say whether {channel} is public: {cause}") from None
         return not (about.get("is_private") or about.get("is_im"))
 
     def _member(self, user: str) -> Member:

@@ -1,10 +1,12 @@
 """The command line. Commands import what they use inside their bodies, so that `--help` is quick."""
 
+import traceback
 from typing import Any
 
 import click
 
 from whythread.api.cli import asking, changing, claude, connecting, dreaming, forgetting, keeping, running, tracing
+from whythread.api.cli.session import printable
 from whythread.threads.errors import WhythreadError
 
 
@@ -18,7 +20,14 @@ class _Commands(click.Group):
         try:
             return super().invoke(context)
         except WhythreadError as error:
-            raise _Failure("".join(c if c.isprintable() else " " for c in str(error))) from None
+            raise _Failure(printable(str(error))) from None
+        except (click.Abort, KeyboardInterrupt):
+            raise _Failure("stopped") from None
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            traceback.print_exception(error)
+            raise _Failure("this is a fault in whythread") from error
 
     def list_commands(self, context: click.Context) -> list[str]:
         return list(self.commands)

@@ -1,6 +1,7 @@
 """The commands that read."""
 
 import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -42,7 +43,9 @@ def why(session: Session, question: tuple[str, ...], as_of: str | None) -> None:
     from whythread.api.cli import render
     from whythread.threads.views import Recall
 
-    session.tell(session.ask("recall", Recall, query=" ".join(question), as_of=as_of), render.answer)
+    session.tell(
+        session.ask("recall", Recall, query=" ".join(question), as_of=as_of), partial(render.answer, space=session.name)
+    )
 
 
 @click.command()

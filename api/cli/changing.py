@@ -77,11 +77,11 @@ def export(session: Session, folder: str, kind: Any) -> None:
 def record(session: Session, /, statement: tuple[str, ...], rejected: tuple[str, ...], **options: Any) -> None:
     """Record a decision, or another event. With no --choice or --rejected, they are read from the statement."""
     from whythread.api.cli import render
+    from whythread.threads.requests import option_from
 
     fields = {name: value for name, value in options.items() if value}
     if rejected:
-        pairs = (one.partition(": ") for one in rejected)
-        fields["rejected"] = [{"option": option, "reason": reason} for option, _, reason in pairs]
+        fields["rejected"] = [option_from(one) for one in rejected]
     infer = not rejected and not options["choice"] and options["kind"] in (None, "decision", "rejection")
     event = session.space.record(" ".join(statement), infer=infer, **fields)
     session.tell(event, lambda reply: render.events([reply]))

@@ -1,5 +1,6 @@
 """The commands that run the nightly pass, and review what it suggests."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -17,7 +18,7 @@ def dream(session: Session, now: str | None, dry_run: bool) -> None:
     from whythread.api.cli import render
 
     report = (session.space if dry_run else session.caught_up()).dream(now=now, dry_run=dry_run)
-    session.tell(report, render.report)
+    session.tell(report, partial(render.report, space=session.name))
     if report.status == "failed":
         raise click.exceptions.Exit(2)
 
@@ -37,9 +38,10 @@ def review(session: Session, verdict: str | None, numbers: tuple[int, ...], ever
     elif verdict and not numbers:
         raise click.UsageError(f"say which to {verdict}, such as `whythread review {verdict} 1 3`")
     if numbers:
-        session.tell_all(space.accept(*numbers) if verdict == "accept" else space.decline(*numbers), render.suggestions)
+        listed = space.accept(*numbers) if verdict == "accept" else space.decline(*numbers)
     else:
-        session.tell_all(space.review(status=None if everything and not verdict else "pending"), render.suggestions)
+        listed = space.review(status=None if everything and not verdict else "pending")
+    session.tell_all(listed, partial(render.suggestions, space=session.name))
 
 
 @click.command()
@@ -51,7 +53,9 @@ def preferences(session: Session, changes: tuple[str, ...]) -> None:
 
     current = session.space.preferences()
     fields: dict[str, Any] = {}
-    for name, _, value in (change.partition("=") for change in changes):
+    for name, equals, value in (change.partition("=") for change in changes):
+        if not equals:
+            raise click.UsageError(f"write {name}=VALUE to change it, or {name}= to reset it")
         default = getattr(type(current)(), name, None)
         fields[name] = default if not value else value.split(",") if isinstance(default, list) else value
     if fields:

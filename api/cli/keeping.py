@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from whythread.api.cli.session import Session, with_session
+from whythread.api.cli.session import Session, warn, with_session
 
 
 @click.group()
@@ -61,6 +61,8 @@ def backup(session: Session, file: Path) -> None:
     from whythread.api.cli import render_keeping
     from whythread.threads import backups
 
+    if session.name != "default":
+        warn("A backup holds every space and key. For one space, use `whythread export --format jsonl`.")
     session.tell(backups.back_up(session.core, file.absolute()), render_keeping.copied)
 
 

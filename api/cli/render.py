@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from whythread.detectors.prose import shorten
+from whythread.detectors.prose import count, shorten
 from whythread.threads import folding, views
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -54,21 +54,17 @@ def timeline(thread: views.Timeline, *, unfolded: bool = False) -> None:
         say(text("Old events are rolled up. --all unfolds them.", "dim"))
 
 
-def answer(recall: views.Recall) -> None:
+def answer(recall: views.Recall, space: str) -> None:
     if not recall.answered:
         say("No decision on record answers that.")
         said = (f"{day(m.time, undated=m.undated)}  {m.speaker}: {shorten(m.text, 200)}" for m in recall.passages[:5])
         section("The nearest passages", map(text, said))
         return
-    first = recall.events[0]
-    chain = [
-        first,
-        *(event for event in recall.events[1:] if event.thread == first.thread and event.status == "active"),
-    ]
-    events(chain[: 2 if first.status == "superseded" else 1], quotes=True)
-    if first.status == "superseded" and len(chain) > 1:
-        say(text(f"What holds now: {chain[1].statement}", "bold"))
-    say(text(f"The whole thread: whythread show {first.thread}", "dim"))
+    first, *successor = recall.events[: 2 if recall.events[0].status == "superseded" else 1]
+    events([first, *successor], quotes=True)
+    for event in successor:
+        say(text(f"What holds now: {event.statement}", "bold"))
+    say(text(f"The whole thread: {command(space, 'show', first.thread)}", "dim"))
 
 
 def verdict(check: views.Check) -> None:
@@ -103,33 +99,32 @@ def imported(result: views.Imported, asked: str) -> None:
     section(f"Skipped {count(result.skipped, 'record')}", map(text, result.problems))
     section("Changed both here and in the file. The file's text is kept as a note", map(text, result.conflicts))
     for space in result.spaces:
-        flag = "" if space == "default" else f" --space {shlex.quote(space)}"
         if space != asked:
-            say(f"It went to the space of its chat: whythread threads{flag}")
+            say(f"It went to the space of its chat: {command(space, 'threads')}")
         if result.batch:
-            say(text(f"To undo: whythread revert {result.batch}{flag}", "dim"))
+            say(text(f"To undo: {command(space, 'revert', result.batch)}", "dim"))
 
 
 def exported(result: views.Exported) -> None:
     say(f"Wrote {count(len(result.files), 'file')}.")
-    section("Left as they are, with edits that `whythread import` has yet to apply", map(text, result.kept))
+    section(
+        "Left as they are, since they hold text that the store does not; `whythread import` applies edits",
+        map(text, result.kept),
+    )
 
 
-def report(dreamt: views.DreamReport) -> None:
+def report(dreamt: views.DreamReport, space: str) -> None:
     say(dreamt.text)
     section("Since you accepted", (text(follow_up.text) for follow_up in dreamt.follow_ups))
     if dreamt.dry_run:
         section("It would suggest", (text(suggestion.text) for suggestion in dreamt.suggestions))
     elif dreamt.batch:
-        say(
-            text(
-                "See them: whythread review. " * bool(dreamt.suggestions) + f"To undo: whythread revert {dreamt.batch}",
-                "dim",
-            )
-        )
+        if dreamt.suggestions:
+            say(text(f"See them: {command(space, 'review')}", "dim"))
+        say(text(f"To undo: {command(space, 'revert', dreamt.batch)}", "dim"))
 
 
-def suggestions(found: Sequence[views.Suggestion]) -> None:
+def suggestions(found: Sequence[views.Suggestion], space: str) -> None:
     table = Table.grid(padding=(0, 2))
     for one in found:
         told = [
@@ -144,7 +139,7 @@ def suggestions(found: Sequence[views.Suggestion]) -> None:
         table.add_row(f"{one.number:>3}", Text("\n").join(lines))
     say(table if found else "There is nothing to review.")
     if any(one.status == "pending" for one in found):
-        say(text("whythread review accept N…, or whythread review decline N…", "dim"))
+        say(text(f"{command(space, 'review accept N…')}, or {command(space, 'review decline N…')}", "dim"))
 
 
 def usage(spent: views.Usage) -> None:
@@ -206,6 +201,11 @@ def labelled(label: str, value: Text) -> Text:
     return Text.assemble(text(f"{label:8}", "dim"), value)
 
 
+def command(space: str, *words: str) -> str:
+    """What to type next. Ids and numbers mean something else, or nothing, in another space."""
+    return " ".join(["whythread", *words, *(["--space", shlex.quote(space)] if space != "default" else [])])
+
+
 def grid() -> Table:
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True)
@@ -216,10 +216,6 @@ def grid() -> Table:
 
 def day(moment: datetime, *, undated: bool = False) -> str:
     return "undated" if undated else moment.astimezone().date().isoformat()
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def text(words: str, style: str = "") -> Text:

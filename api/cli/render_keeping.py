@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import click
 from rich.table import Table
 
-from whythread.api.cli.render import count, day, grid, say, section, text
+from whythread.api.cli.render import day, grid, say, section, text
+from whythread.detectors.prose import count
 from whythread.threads import views
 
 

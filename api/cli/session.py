@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import json
+import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
@@ -75,7 +76,8 @@ class Session:
 
     def ask(self, verb: str, reply: type[V], **question: object) -> V:
         """A running service has the models loaded, and answers at once. Without one, or if it refuses, we load them."""
-        if not self._detector and (service := find_service(data_folder())):
+        service = find_service(data_folder(), database_url=os.environ.get("WHYTHREAD_DATABASE_URL"))
+        if service and not self._detector:
             with contextlib.suppress(OSError, ValueError):
                 status, told = service.call("POST", self.name, verb, question, timeout=300)
                 if status == 200:
@@ -107,4 +109,8 @@ def with_session(command: Callable[Concatenate[Session, P], None]) -> Callable[.
 
 
 def warn(text: str) -> None:
-    click.secho("".join(c if c.isprintable() else " " for c in text), fg="yellow", err=True)
+    click.secho(printable(text), fg="yellow", err=True)
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)

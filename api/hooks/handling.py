@@ -1,5 +1,6 @@
 """What each hook does: give the index of threads, inject recall, and add the turn."""
 
+import contextlib
 import hashlib
 import json
 import os
@@ -11,12 +12,13 @@ from typing import Any
 
 from whythread.api import claude_code
 from whythread.api.claude_code import Json
+from whythread.api.files import write_private
 from whythread.api.hooks.sending import Service
-from whythread.api.locating import data_folder, write_private
+from whythread.api.locating import data_folder
 from whythread.detectors.secrets import mask
 from whythread.threads import limits
 
-_INDEX_CHARS, _CONTEXT_CHARS = 3000, 4000
+_INDEX_CHARS = 3000
 
 
 class Hook:
@@ -57,9 +59,10 @@ class Hook:
     def _recall(self, prompt: str) -> Json | None:
         # A first prompt comes before its transcript exists. Only if none ever does is this copy the record.
         self._save(prompt=None if self._transcript().is_file() else [mask(prompt), _now()])
-        query = {"query": prompt[: limits.MESSAGE_CHARS], "max_chars": _CONTEXT_CHARS, "exclude": self._state["told"]}
+        query = {"query": prompt[: limits.MESSAGE_CHARS], "exclude": self._state["told"]}
         recalled = self._service.call("POST", "recall", query)
-        self._service.send_kept(most=1)
+        with contextlib.suppress(ConnectionError):  # It stays kept, and is no reason to withhold the history.
+            self._service.send_kept(most=1)
         self._save(told=[*self._state["told"], *recalled["in_context"]])
         return self._inject(recalled["context"])
 

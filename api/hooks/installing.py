@@ -7,10 +7,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from whythread.api.files import write_whole
 from whythread.threads.errors import InvalidInput
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "SessionEnd")
 _MODULE = "whythread.api.hooks"
+# Where things are kept. The database's address may hold a password, so it is not written down.
+_CARRIED = ("WHYTHREAD_HOME", "WHYTHREAD_CACHE", "WHYTHREAD_ENCODER_DIR")
 
 
 def settings_file(*, project: bool) -> Path:
@@ -21,7 +24,7 @@ def settings_file(*, project: bool) -> Path:
 
 def install(path: Path) -> None:
     settings = _without_ours(_read(path))
-    carried = [f"{name}={shlex.quote(os.environ[name])}" for name in ("WHYTHREAD_HOME",) if os.environ.get(name)]
+    carried = [f"{name}={shlex.quote(os.environ[name])}" for name in _CARRIED if os.environ.get(name)]
     # `-P` keeps the repository's own files off the import path. `|| true` covers an interpreter that has since gone.
     command = " ".join([*carried, shlex.quote(sys.executable), "-P", "-m", _MODULE, "|| true"])
     for event in EVENTS:
@@ -62,7 +65,5 @@ def _read(path: Path) -> dict[str, Any]:
 def _write(path: Path, settings: dict[str, Any]) -> None:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    staged = path.with_name(f"{path.name}.part")
-    staged.touch(mode=path.stat().st_mode if path.exists() else 0o600)
-    staged.write_text(json.dumps(settings, indent=2, ensure_ascii=False) + "\n", "utf-8")
-    staged.replace(path)
+    mode = path.stat().st_mode if path.exists() else 0o600
+    write_whole(path, [json.dumps(settings, indent=2, ensure_ascii=False), "\n"], mode=mode)

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from whythread.api.claude_code import Json
-from whythread.api.locating import DEFAULT_PORT, find_service, write_private
+from whythread.api.files import write_private
+from whythread.api.locating import DEFAULT_PORT, find_service
 from whythread.detectors.secrets import mask
 from whythread.threads import limits
 
@@ -21,7 +22,7 @@ _MESSAGES_PER_FILE = 200
 class Service:
     def __init__(self, home: Path, space: str) -> None:
         self._home, self._space = home, space
-        self._kept = home / "hooks" / "unsent"
+        self._kept, self._starting = home / "hooks" / "unsent", home / "hooks" / "started"
 
     def call(self, method: str, path: str, body: Json | None = None, space: str | None = None) -> Any:
         service = find_service(self._home)
@@ -33,6 +34,7 @@ class Service:
         except ConnectionRefusedError:
             self._start()
             raise ConnectionError("its service is starting") from None
+        self._starting.unlink(missing_ok=True)
         if status >= 400:
             raise (Refused if status in (400, 413) else ConnectionError)(told["detail"])
         return told
@@ -56,11 +58,10 @@ class Service:
                 path.replace(path.with_suffix(".refused"))
 
     def _start(self) -> None:
-        marker = self._home / "hooks" / "started"
-        marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if marker.exists() and time.time() - marker.stat().st_mtime < _SECONDS_TO_START:
+        self._starting.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self._starting.exists() and time.time() - self._starting.stat().st_mtime < _SECONDS_TO_START:
             return
-        marker.touch()
+        self._starting.touch()
         with (self._home / "service.log").open("ab") as log:
             command = [sys.executable, "-P", "-m", "whythread.api.cli", "serve", "--port", str(_free_port())]
             subprocess.Popen(
@@ -74,6 +75,7 @@ class Refused(ConnectionError):
 
 def _free_port() -> int:
     with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             probe.bind(("127.0.0.1", DEFAULT_PORT))
         except OSError:

@@ -69,9 +69,9 @@ def caller_of(request: Request) -> Caller:
     return caller
 
 
-def scope_for(request: Request, space: str, *, source: str, needs: KeyRole = "read") -> Scope:
+def scope_for(request: Request, space: str, *, source: str) -> Scope:
     caller = caller_of(request)
-    caller.require(needs, space_name(space))
+    caller.require("read", space_name(space))
     who = caller.name or (local_user() if source == "web" else "api")
     return core_of(request).scope(space, who=who, source=source, key=caller.key)
 

@@ -16,7 +16,7 @@ from whythread.api.http import problems, routes, routing, store_routes
 from whythread.api.http.access import FOR_PROGRAMS, Gate
 from whythread.api.http.metrics import Metrics
 from whythread.api.mcp.route import Mcp, mcp_route
-from whythread.api.web import event_forms, pages, signing_in, thread_forms
+from whythread.api.web import event_forms, import_form, pages, review_forms, signing_in, thread_forms
 from whythread.api.web.routing import error_page, web_router
 from whythread.threads import limits
 from whythread.threads.scope import Core
@@ -39,7 +39,7 @@ def create_app(core: Core, gate: Gate) -> Litestar:
             mcp_route,
             routing.store_router(store_routes),
             routing.spaces_router(routes),
-            web_router(pages, event_forms, thread_forms, signing_in),
+            web_router(pages, event_forms, thread_forms, import_form, review_forms, signing_in),
         ],
         state=State({"core": core, "worker": worker, "mcp": mcp, "metrics": metrics}, deep_copy=False),
         guards=[gate.admit],

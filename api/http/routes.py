@@ -157,7 +157,8 @@ def recall_events(memory: NamedDependency[Scope], data: JSONBody[requests.Questi
 
 @route("GET", "/index", needs="read")
 def show_index(
-    memory: NamedDependency[Scope], max_chars: Annotated[int, QueryParameter(ge=0, le=limits.CONTEXT_CHARS)] = 4000
+    memory: NamedDependency[Scope],
+    max_chars: Annotated[int, QueryParameter(ge=0, le=limits.CONTEXT_CHARS)] = limits.USUAL_CONTEXT_CHARS,
 ) -> views.Index:
     """The threads and what holds in each, as text for the start of a model's conversation."""
     return recall.index(memory, max_chars)

@@ -1,6 +1,6 @@
 """What every route of a space shares: its scope, paging, and its documented refusals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Annotated, Any, Literal
 
@@ -9,6 +9,7 @@ from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import ResponseSpec
 from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.types import Guard
 
 from whythread.api.http.access import Needs, scope_for
 from whythread.api.http.guards import refuse_unknown_parameters
@@ -29,14 +30,20 @@ _REFUSALS = {
 
 
 def route(
-    method: Literal["GET", "POST", "PATCH"], path: str, needs: Needs, *, status: int = 200
+    method: Literal["GET", "POST", "PATCH"], path: str, needs: Needs, *, status: int = 200, guards: Sequence[Guard] = ()
 ) -> Callable[[Callable[..., Any]], HTTPRouteHandler]:
     responses = {
         code: ResponseSpec(Problem, description=meaning, media_type=MEDIA_TYPE, generate_examples=False)
         for code, meaning in _REFUSALS.items()
     }
     return HTTPRouteHandler(
-        path, http_method=method, status_code=status, sync_to_thread=True, responses=responses, needs=needs
+        path,
+        http_method=method,
+        status_code=status,
+        sync_to_thread=True,
+        responses=responses,
+        guards=guards,
+        needs=needs,
     )
 
 
@@ -53,6 +60,7 @@ def spaces_router(*modules: ModuleType) -> Router:
         "/v1/spaces/{space:str}",
         route_handlers=handlers_in(*modules),
         dependencies={
+            # Elsewhere it is called `scope`, which Litestar reserves.
             "memory": Provide(_memory, sync_to_thread=False),
             "paging": Provide(_paging, sync_to_thread=False),
         },

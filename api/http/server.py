@@ -20,7 +20,7 @@ class Server(uvicorn.Server):
 
     def __init__(self, core: Core, *, port: int, on_ready: Callable[[str], None], host: str = "127.0.0.1") -> None:
         self._listener = _bound(host, port)
-        self._on_ready, self._home = on_ready, core.settings.home
+        self._on_ready, self._settings = on_ready, core.settings
         bound, port = self._listener.getsockname()[:2]
         self.on_loopback = ip_address(bound).is_loopback
         own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound, bound)
@@ -32,7 +32,8 @@ class Server(uvicorn.Server):
         )
 
     def serve_until_stopped(self) -> None:
-        with self._listener, announced(self._home, Address(self.url, self._gate.owner_key)):
+        address, settings = Address(self.url, self._gate.owner_key), self._settings
+        with self._listener, announced(settings.home, address, database_url=settings.database_url):
             self.run([self._listener])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:

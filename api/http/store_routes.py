@@ -7,6 +7,7 @@ from litestar.datastructures import State
 from litestar.params import JSONBody
 
 from whythread.api.http import access
+from whythread.api.http.guards import refuse_unknown_parameters
 from whythread.api.http.metrics import MEDIA_TYPE, Metrics
 from whythread.api.http.routing import route
 from whythread.threads import recall, requests, views
@@ -38,7 +39,7 @@ def list_spaces(request: Request[Any, Any, Any]) -> views.Page[str]:
     return views.Page(items=access.visible_spaces(request.scope), next=None)
 
 
-@route("POST", "/v1/recall", needs="a key")
+@route("POST", "/v1/recall", needs="a key", guards=[refuse_unknown_parameters])
 def recall_jointly(request: Request[Any, Any, Any], data: JSONBody[requests.JointQuestion]) -> views.JointRecall:
     """Recall from several spaces at once. Each result names its space."""
     return recall.jointly(access.scopes_for(request.scope, data.spaces, source="http"), data)

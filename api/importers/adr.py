@@ -19,17 +19,21 @@ _FENCED = re.compile(r"^ *(```+|~~~+).*?(?:^ *\1|\Z)", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^(#{1,3}) +(.+?)[ #]*$", re.MULTILINE)
 _CHOSEN = re.compile(r"chosen option:?\**\s*(.+?)(?:,? because:?\s*(.+?))?\s*(?:\n\n|\Z)", re.IGNORECASE | re.DOTALL)
 _REFERENCE = re.compile(r"\((?:[^()]*/)?(?:adr-?)?0*(\d+)[^()]*\)|ADR[- #]?0*(\d+)", re.IGNORECASE)
+_SPOKEN = re.compile(
+    r"(?!(?:title|date|status|authors?|deciders|adr[^:]*):)(?:\d{4}-\d\d-\d\d\s+)?\w[\w .-]{0,40}: ", re.IGNORECASE
+)
+_TEMPLATE = re.compile(r"(?:[0nx]+[-_ ])?(?:m?adr[-_ ])?(?:[0nx]+[-_ ])?template(?:[-_ ]\w+){0,2}", re.IGNORECASE)
 _TEXT_CHARS = 1000
 
 
 def _recognises(source: Source) -> bool:
-    return source.head[:1] not in "[{" and bool(
-        re.search(r"^##+ +(?:the )?decision(?: outcome)?\s*$", _FENCED.sub("", source.head), _FLAGS)
-    )
+    """An assistant may write such a heading in a chat, which opens with a speaker's name."""
+    has_heading = re.search(r"^##+ +(?:the )?decision(?: outcome)?\s*$", _FENCED.sub("", source.head), _FLAGS)
+    return bool(has_heading) and source.head[:1] not in "[{" and not _SPOKEN.match(source.head)
 
 
 def _read(source: Source, hints: Hints) -> Iterator[Item]:
-    if "template" not in PurePath(source.name).stem.casefold():
+    if not _TEMPLATE.fullmatch(PurePath(source.name).stem):
         yield from each([("line 1", "\n".join(source.lines()).strip())], lambda text: _record(source, text, hints))
 
 

@@ -10,19 +10,17 @@ from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from whythread.api.documents import whole
-from whythread.api.importers import transcript
+from whythread.api.importers import transcript, whole
 from whythread.api.importers.formats import FORMATS, format_of
 from whythread.api.importers.source import Format, Source
 from whythread.threads import limits
 from whythread.threads.errors import InvalidInput
 
-WHOLE_SPACE = Format("a whole space", whole.recognises, lambda source, hints: ())
 # Inside a folder or a zip, only these are opened. The rest is media and pages.
 _SUFFIXES = (".json", ".jsonl", ".txt", ".md", ".vtt", ".srt")
 
 
-def files_in(path: Path, held: contextlib.ExitStack) -> list[tuple[Source, Format]]:
+def files_in(path: Path, held: contextlib.ExitStack, *, in_its_folder: bool = True) -> list[tuple[Source, Format]]:
     """`held` keeps a zip, or the copy of standard input, open for as long as the files are read."""
     name = "standard input" if str(path) == "-" else path.name or str(path)
     try:
@@ -32,10 +30,12 @@ def files_in(path: Path, held: contextlib.ExitStack) -> list[tuple[Source, Forma
             found = [(source, _format(source)) for source in _walk(root, "", (*reversed(around), root))]
             # A README beside an export is not a chat, though it may have a colon in its first lines.
             files = [
-                (s, kind) for s, kind in found if kind and (kind is not transcript.FORMAT or s.name.endswith(".txt"))
+                (s, kind)
+                for s, kind in found
+                if kind and (kind is not transcript.FORMAT or s.name.casefold().endswith(".txt"))
             ]
         else:
-            source = Source(name, path, tuple(reversed(path.resolve().parents)))
+            source = Source(name, path, tuple(reversed(path.resolve().parents)) if in_its_folder else ())
             if not source.head:
                 raise InvalidInput(f"{name} is empty")
             files = [(source, kind)] if (kind := _format(source)) else []
@@ -51,7 +51,7 @@ def files_in(path: Path, held: contextlib.ExitStack) -> list[tuple[Source, Forma
 
 
 def _format(source: Source) -> Format | None:
-    return WHOLE_SPACE if whole.recognises(source) else format_of(source)
+    return whole.FORMAT if whole.FORMAT.recognises(source) else format_of(source)
 
 
 def _walk(folder: Traversable, prefix: str, folders: tuple[Traversable, ...]) -> Iterator[Source]:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from whythread.api.documents import whole
-from whythread.api.importers.finding import WHOLE_SPACE, files_in
+from whythread.api.importers import whole
+from whythread.api.importers.finding import files_in
 from whythread.api.importers.source import Format, Hints, InSpace, Item, Skipped, Source
 from whythread.threads import documents, intake, reading, views
 from whythread.threads.claude import rereading, work
@@ -66,28 +66,50 @@ def import_files(
 
 
 def store_files(scope: Scope, paths: Sequence[Path], hints: Hints, progress: Progress | None = None) -> Stored:
-    """A first pass reads every file to its end, so that one which is cut short or malformed stores nothing."""
-    progress = progress or _silent
-    scope = scope.acting_as(scope.who, f"import {', '.join(path.name for path in paths)[:200]}", new_id("import-"))
     with contextlib.ExitStack() as held:
         files = [file for path in paths for file in files_in(path, held)]
-        if copy := next((source for source, kind in files if kind is WHOLE_SPACE), None):
-            return _restore(scope, copy)
-        stored = _survey(scope, files, hints, progress)
-        written: list[documents.Written] = []
-        for space, run in itertools.groupby(_items(scope, files, hints), key=lambda found: found[0]):
-            while items := [item for _, _, item in itertools.islice(run, _MESSAGES_PER_WRITE)]:
-                written += [item for item in items if isinstance(item, documents.Written)]
-                _store(
-                    dataclasses.replace(scope, space=space),
-                    [item for item in items if isinstance(item, NewMessage)],
-                    stored,
-                )
-                progress("storing", stored.accepted + stored.duplicates, stored.total)
+        copy = _whole_space(scope, files)
+        return (
+            _restore(scope, copy) if copy else _store_all(_importing(scope, paths), files, hints, progress or _silent)
+        )
+
+
+def store_upload(scope: Scope, path: Path, hints: Hints) -> Stored:
+    """The folder that an upload lies in says nothing of it. Nor may it set preferences and history, as a copy does."""
+    with contextlib.ExitStack() as held:
+        files = files_in(path, held, in_its_folder=False)
+        if any(kind is whole.FORMAT for _, kind in files):
+            raise InvalidInput(f"{path.name} is a whole space; restore it with `whythread import`")
+        return _store_all(_importing(scope, [path]), files, hints, _silent)
+
+
+def _importing(scope: Scope, paths: Sequence[Path]) -> Scope:
+    return scope.acting_as(scope.who, f"import {', '.join(path.name for path in paths)[:200]}", new_id("import-"))
+
+
+def _store_all(scope: Scope, files: Files, hints: Hints, progress: Progress) -> Stored:
+    """A first pass reads every file to its end, so that one which is cut short or malformed stores nothing."""
+    stored = _survey(scope, files, hints, progress)
+    written: list[documents.Written] = []
+    for space, run in itertools.groupby(_items(scope, files, hints), key=lambda found: found[0]):
+        while items := [item for _, _, item in itertools.islice(run, _MESSAGES_PER_WRITE)]:
+            written += [item for item in items if isinstance(item, documents.Written)]
+            _store(
+                dataclasses.replace(scope, space=space),
+                [item for item in items if isinstance(item, NewMessage)],
+                stored,
+            )
+            progress("storing", stored.accepted + stored.duplicates, stored.total)
     applied = documents.apply(scope, written) if written else documents.Applied()
     stored.events, stored.conflicts = applied.added + applied.changed, applied.conflicts
     stored.batch = scope.batch if stored.accepted or stored.events else None
     return stored
+
+
+def _whole_space(scope: Scope, files: Files) -> Source | None:
+    """A folder may hold a space's copy beside its Markdown. An empty space takes the copy, and any other the edits."""
+    copies = [source for source, kind in files if kind is whole.FORMAT]
+    return copies[0] if copies and (len(copies) == len(files) or not scope.ledger().epoch) else None
 
 
 def _items(scope: Scope, files: Files, hints: Hints) -> Iterator[tuple[str, Source, Item]]:

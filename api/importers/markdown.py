@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from whythread.api.documents.markdown import INDEX_MARK, SECTIONS
 from whythread.api.documents.markup import BECAUSE, LABELS, QUOTE, RULED_OUT, STATUS, unescape
-from whythread.api.documents.threads import INDEX_MARK
 from whythread.api.importers.source import Format, Hints, Item, Skipped, Source
 from whythread.detectors.secrets import mask
 from whythread.threads import documents, limits
@@ -36,12 +36,25 @@ def _read(source: Source, _: Hints) -> Iterator[Item]:
     start, events = lines.index("## Timeline"), []
     front = dict(re.findall(r"^(whythread|title_was): *['\"]?(\w+)", "\n".join(lines[:start]), re.MULTILINE))
     headings = [number for number in range(start, len(lines)) if lines[number].startswith("### ")]
+    yield from _strays(lines[: headings[0] if headings else None])
     for first, stop in zip(headings, [*headings[1:], len(lines)], strict=False):
         try:
             events.append(_event(lines[first:stop], front.get("whythread", title)))
         except InvalidInput as error:
             yield Skipped(f"line {first + 1}", str(error))
     yield documents.Written(source.name, title, events, front.get("whythread", ""), front.get("title_was"))
+
+
+def _strays(opening: list[str]) -> Iterator[Skipped]:
+    """The first line before the events that an export would not have written, and so would write over."""
+    first = opening.index("---", 1) + 1 if opening[0] == "---" and "---" in opening[1:] else 0
+    section = ""
+    for number, line in enumerate(opening[first:], first + 1):
+        section = line[3:] if line.startswith("## ") else section
+        is_derived = section in SECTIONS and line.startswith(("## ", "- "))
+        if line and not (is_derived or line.startswith("# ") or line == "## Timeline"):
+            yield Skipped(f"line {number}", "text outside a `###` section is not stored")
+            return
 
 
 def _event(lines: list[str], thread: str) -> documents.WrittenEvent:

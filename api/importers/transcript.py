@@ -67,7 +67,7 @@ def _read(source: Source, hints: Hints) -> Iterator[Item]:
         return [
             *message(
                 conversation=f"{opening} {turn.day}" if turn.day else opening,
-                # By content, so that a transcript that has grown, or lost its start, adds only what is new.
+                # By content, so that a transcript that has grown adds only what is new.
                 id=digest(turn.name, text, said_before[turn.day, turn.name, text])[:12],
                 speaker=turn.name,
                 role="assistant" if turn.name.casefold() in ASSISTANTS else "user",

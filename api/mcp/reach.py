@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from whythread.threads.errors import InvalidInput
 from whythread.threads.requests import space_name
-from whythread.threads.rights import EVERY_SPACE, Caller
+from whythread.threads.rights import Caller
 from whythread.threads.scope import Core, Scope
 from whythread.threads.views import KeyRole
 
@@ -18,23 +18,21 @@ class Reach:
     who: str
     usual: str | None
 
-    @property
-    def own(self) -> list[str]:
-        """The spaces that the key names."""
-        return sorted(self.caller.roles.keys() - {EVERY_SPACE})
-
     def scope(self, space: str | None, needs: KeyRole) -> Scope:
         name = space_name(space or self.usual or self._only_choice(needs))
         self.caller.require(needs, name)
         return self.core.scope(name, who=self.caller.name or self.who, source="mcp", key=self.caller.key)
 
     def to_recall(self, space: str | None) -> list[Scope]:
-        """Unless one is named, a key recalls from all its spaces."""
-        names = [space] if space else dict.fromkeys(filter(None, [self.usual, *self.own])) or ["default"]
+        """Unless one is named, a key recalls from all the spaces that it names."""
+        names = (
+            [space] if space else dict.fromkeys(filter(None, [self.usual, *self.caller.named_spaces])) or ["default"]
+        )
         return [self.scope(name, "read") for name in names]
 
     def _only_choice(self, needs: KeyRole) -> str:
-        fitting = [space for space in self.own if self.caller.may(needs, space)] or self.own
+        named = self.caller.named_spaces
+        fitting = [space for space in named if self.caller.may(needs, space)] or named
         if len(fitting) > 1 and "default" not in fitting:
             raise InvalidInput(f"space: say which one: {', '.join(fitting)}")
         return fitting[0] if len(fitting) == 1 else "default"

@@ -54,7 +54,11 @@ def build(reach_of: Callable[[Context[Any, Any]], Reach]) -> MCPServer[Any]:
 
     @reads
     def recall(
-        context: Context[Any, Any], query: str, as_of: str | None = None, max_chars: int = 4000, space: SpaceName = None
+        context: Context[Any, Any],
+        query: str,
+        as_of: str | None = None,
+        max_chars: int = limits.USUAL_CONTEXT_CHARS,
+        space: SpaceName = None,
     ) -> str:
         """What was decided on a subject and why, what was ruled out, and what holds now (or on the date `as_of`)."""
         question = parse(requests.Question, {"query": query, "as_of": as_of, "max_chars": max_chars})

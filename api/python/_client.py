@@ -20,6 +20,7 @@ from whythread._arguments import (
     When,
     every,
 )
+from whythread.api.locating import DEFAULT_PORT
 from whythread.threads import views
 from whythread.threads.errors import Conflict, Denied, InvalidInput, NotFound, Unavailable, WhythreadError
 from whythread.threads.views import Page
@@ -39,7 +40,9 @@ _ERRORS: dict[int, type[WhythreadError]] = {
 class Client:
     """A running `whythread serve`. Where it needs a `key`, the default is `WHYTHREAD_KEY`."""
 
-    def __init__(self, url: str = "http://127.0.0.1:8747", *, key: str | None = None, timeout: float = 300) -> None:
+    def __init__(
+        self, url: str = f"http://127.0.0.1:{DEFAULT_PORT}", *, key: str | None = None, timeout: float = 300
+    ) -> None:
         key = (key or os.environ.get("WHYTHREAD_KEY") or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InvalidInput("the key has characters that no key has")

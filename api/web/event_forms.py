@@ -173,8 +173,7 @@ def _as_typed(request: WebRequest, event: views.Event) -> Typed:
 def _fields(request: WebRequest, typed: Typed) -> dict[str, Any]:
     fields = {name: None if value == "" else value for name, value in typed.items()}
     if "rejected" in typed:
-        pairs = (line.partition(": ") for line in typed["rejected"].splitlines() if line.strip())
-        fields["rejected"] = [{"option": option, "reason": reason} for option, _, reason in pairs]
+        fields["rejected"] = [requests.option_from(line) for line in typed["rejected"].splitlines() if line.strip()]
     if fields.get("topic"):
         fields.pop("thread", None)
     if day := fields.pop("day", None):

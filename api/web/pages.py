@@ -14,7 +14,6 @@ from whythread.threads import browse, folding, history, reading, recall, request
 from whythread.threads.dreaming import dream, review
 from whythread.threads.errors import InvalidInput
 from whythread.threads.requests import parse
-from whythread.threads.rights import EVERY_SPACE
 from whythread.threads.scope import Scope
 
 _MESSAGES_AROUND = 40
@@ -22,9 +21,7 @@ _MESSAGES_AROUND = 40
 
 @shows("/", needs="a key")
 def front(request: WebRequest, space: FromQuery[str] = "", q: FromQuery[str] = "") -> Response[str]:
-    spaces = access.visible_spaces(request.scope) or sorted(
-        access.caller_of(request.scope).roles.keys() - {EVERY_SPACE}
-    )
+    spaces = access.visible_spaces(request.scope) or access.caller_of(request.scope).named_spaces
     name = space or ("default" if "default" in spaces or not spaces else spaces[0])
     return _threads(request, access.scope_for(request.scope, name, source="web"), q)
 

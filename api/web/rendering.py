@@ -17,7 +17,7 @@ from markupsafe import Markup
 
 from whythread.api.http.access import caller_of
 from whythread.api.web.rail import line
-from whythread.detectors.prose import shorten
+from whythread.detectors.prose import count, shorten
 from whythread.threads.folding import Fold
 
 WebRequest = Request[Any, Any, Any]
@@ -84,8 +84,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shorten": shorten, "count": lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}"}
-    environment.filters["line"] = line
+    environment.filters |= {"shorten": shorten, "count": count, "line": line}
     environment.tests["fold"] = lambda item: type(item) is Fold
     environment.globals["space_url"] = space_url
     return environment

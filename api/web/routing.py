@@ -19,7 +19,7 @@ from whythread.api.http.problems import headers_for, problem_of
 from whythread.api.http.routing import handlers_in
 from whythread.api.web.rendering import FORM_COOKIE, WebRequest, page
 from whythread.threads.errors import Unidentified
-from whythread.threads.rights import EVERY_SPACE, ROLES
+from whythread.threads.rights import ROLES
 from whythread.threads.scope import Scope
 
 # Through a file, since an editable install is a tree of links, which the router does not follow.
@@ -51,7 +51,7 @@ def space_page(
     request: WebRequest, memory: Scope, template: str, *, status: int = 200, **context: Any
 ) -> Response[str]:
     caller = access.caller_of(request.scope)
-    spaces = sorted({*access.visible_spaces(request.scope), *caller.roles, memory.space} - {EVERY_SPACE})
+    spaces = sorted({*access.visible_spaces(request.scope), *caller.named_spaces, memory.space})
     may = {role: caller.may(role, memory.space) for role in ROLES}
     return page(request, template, status=status, space=memory.space, spaces=spaces, may=may, **context)
 

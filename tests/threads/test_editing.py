@@ -108,3 +108,13 @@ def test_merging_and_splitting_move_events(space):
 
     split = space.split("Database", version=merged.version, events=[two.id], title="Backups")
     assert [event.id for event in space.show(split.id).events] == [two.id]
+
+
+def test_editing_a_reason_keeps_the_options_other_names(space, scope):
+    event = space.record("We host on Heroku", rejected=[{"option": "Kubernetes", "aliases": ["k8s"]}])
+
+    space.edit(event.id, version=1, rejected=[{"option": "Kubernetes", "reason": "too much upkeep"}])
+
+    assert [(one.reason, one.aliases) for one in scope.ledger().events[event.id].rejected] == [
+        ("too much upkeep", ("k8s",))
+    ]

@@ -42,6 +42,26 @@ def test_json_is_what_the_route_gives_while_the_service_runs(service):
     assert run_json("why", "Why RQ?") == service.api.post("recall", json={"query": "Why RQ?"}).json()
 
 
+def test_a_hint_names_the_space():
+    run("record", "Jobs run on RQ", "--topic", "Jobs", "--rationale", "simple to debug", "--space", "our team")
+
+    assert "--space 'our team'" in run("why", "Why do jobs run on RQ?", "--space", "our team").output
+
+
+def test_a_service_on_another_database_is_not_asked(service, tmp_path, monkeypatch):
+    monkeypatch.setenv("WHYTHREAD_DATABASE_URL", f"sqlite:///{tmp_path}/other.db")
+    event = run_json("record", "Jobs run on RQ", "--topic", "Jobs")
+
+    assert [one["id"] for one in run_json("why", "Why RQ?")["events"]] == [event["id"]]
+
+
+def test_naming_a_preference_does_not_reset_it():
+    run("preferences", "keep_messages_days=90")
+
+    assert "keep_messages_days=VALUE" in run("preferences", "keep_messages_days", status=2).output
+    assert run_json("preferences")["keep_messages_days"] == 90
+
+
 def test_users_text_is_printed_as_text():
     run("record", "[bold red]Hi[/] \x1b[2J:smile:", "--topic", "[link=x]T", "--kind", "note")
 

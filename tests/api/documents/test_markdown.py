@@ -130,6 +130,39 @@ def test_export_keeps_a_file_with_edits_and_drops_that_of_a_renamed_thread(space
     assert [path.name[:7] for path in hosting.parent.glob("[ar]*")] == ["reports"]
 
 
+def test_export_removes_and_overwrites_no_text_of_the_users_own(space, hosting):
+    own = {
+        hosting.with_name("plan.md"): "# Launch\n\n## Timeline\n\n- March: beta\n",
+        hosting.with_name("empty.md"): "# Later\n\n## Timeline\n",
+        hosting: hosting.read_text().replace("## Timeline", "Ask Tom about this.\n\n## Timeline"),
+    }
+    for path, text in own.items():
+        path.write_text(text)
+
+    assert sorted(space.export(hosting.parent).kept) == sorted(path.name for path in own)
+    assert {path: path.read_text() for path in own} == own
+
+
+def test_export_takes_forgotten_words_out_of_its_files(space, history, hosting):
+    space.record("Ira's server stays under her desk", topic="Hosting", author="Ira")
+    space.export(hosting.parent)
+    assert "desk" in hosting.read_text()
+
+    space.forget("Ira")
+
+    assert space.export(hosting.parent).kept == []
+    assert "desk" not in hosting.read_text()
+
+
+def test_edits_are_imported_from_a_folder_that_also_holds_the_whole_space(space, history, hosting):
+    space.export(hosting.parent, format="jsonl")
+    hosting.write_text(hosting.read_text().replace("### We host on Heroku", "### We stay on Heroku"))
+
+    space.import_(hosting.parent)
+
+    assert space.event(history["heroku"].id).statement == "We stay on Heroku"
+
+
 def test_text_that_is_no_field_is_named_and_not_dropped(space, hosting):
     hosting.write_text(f"{hosting.read_text()}\nSome stray thought\n")
 

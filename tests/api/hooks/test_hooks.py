@@ -130,6 +130,17 @@ def test_with_the_service_down_it_says_so_once_and_keeps_the_turn(space, hook, t
     assert space.messages("s1")[0].text.startswith(BILLING)
 
 
+def test_a_kept_turn_holds_no_secret_of_a_tool_call(hook, transcript, home):
+    transcript("u1", "user", "Log in.")
+    transcript("a1", "assistant", [{"type": "tool_use", "id": "t", "name": "login", "input": {"password": "hunter2"}}])
+    transcript("u2", "user", [{"tool_use_id": "t", "is_error": True, "content": "refused: token=abc123xyz"}])
+
+    hook("Stop")
+
+    (kept,) = (path.read_text() for path in (home / "hooks/unsent").iterdir())
+    assert "refused" in kept and "hunter2" not in kept and "abc123xyz" not in kept
+
+
 def test_it_exits_well_on_nonsense_and_on_a_service_that_hangs(hook, home):
     assert hook("UserPromptSubmit", stdin="not json") == {}
 

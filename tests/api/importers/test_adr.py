@@ -96,3 +96,16 @@ def test_our_own_madr_export_reads_back(memory, space, history, tmp_path):
     assert [e.model_dump(include=fields) for e in memory.space("copy").events()] == [
         e.model_dump(include=fields) for e in space.events()
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "events"), [("0007-use-jinja-templates.md", 1), ("adr-template.md", 0), ("0000-template.md", 0)]
+)
+def test_only_the_blank_form_is_passed_over(load, name, events):
+    assert load(NYGARD, name)[0].events == events
+
+
+def test_a_chat_in_which_the_heading_is_written_stays_a_chat(load):
+    _, messages = load("Ira: write it up\nAssistant: Here it is.\n\n## Decision\n\nWe use MySQL.\n", "chat.txt")
+
+    assert [message.speaker for message in messages] == ["Ira", "Assistant"]

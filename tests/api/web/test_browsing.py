@@ -17,7 +17,7 @@ def test_from_the_front_page_to_a_decision_and_its_successor(open_page, history,
     expect(old.locator("s")).to_have_text("Background jobs run on RQ")
     expect(old).to_contain_text("Superseded")
     old.get_by_role("link", name="Background jobs move to Huey").click()
-    expect(page.locator(":target")).to_contain_text("Replaces")
+    expect(page.locator(":target")).to_contain_text("Supersedes")
 
 
 def test_a_quote_opens_in_its_conversation_with_the_words_marked(open_page, detected):

@@ -10,6 +10,8 @@ from whythread.threads import documents, folding, views
 from whythread.threads.ledger import Ledger
 
 INDEX_MARK = "<!-- whythread index -->"
+# These follow from the timeline, and are not read back.
+SECTIONS = ("Holds now", RULED_OUT, "Summaries")
 _LINE_CHARS, _INDEX_BYTES = 149, 24_500
 
 
@@ -20,16 +22,11 @@ def thread_file(ledger: Ledger, thread: views.Timeline) -> str:
         for item in folding.fold(thread)
         if isinstance(item, folding.Fold)
     )
-    sections = {
-        "Holds now": [f"- {escape(statement)}" for statement in thread.holds],
-        "Ruled out": [
-            f"- {escape(one.option)}" + (f": {escape(one.reason)}" if one.reason else "") for one in thread.ruled_out
-        ],
-        "Summaries": [f"- {summary}" for summary in summaries],
-    }
+    ruled_out = (": ".join(map(escape, filter(None, (one.option, one.reason)))) for one in thread.ruled_out)
     lines = ["---", yaml.safe_dump(front, sort_keys=False).strip(), "---", "", f"# {escape(thread.title)}", ""]
-    for title, own in sections.items():
-        lines += [f"## {title}", "", *own, ""] if own else []
+    for title, items in zip(SECTIONS, (map(escape, thread.holds), ruled_out, summaries), strict=True):
+        if own := [f"- {item}" for item in items]:
+            lines += [f"## {title}", "", *own, ""]
     lines += ["## Timeline", ""]
     for event in thread.events:
         lines += _event(ledger, event)
