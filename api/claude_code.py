@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from whythread.detectors.secrets import MASK, mask, names_a_secret
+from whythread.detectors.secrets import MASK, is_secret, mask
 
 Json = dict[str, Any]
 
@@ -115,10 +115,7 @@ def _text(content: object) -> str:
 def _clipped(value: Any) -> Any:
     """A call's input may be a whole file. Its opening is enough to tell calls apart."""
     if isinstance(value, dict):
-        return {
-            key: MASK if isinstance(inner, str) and names_a_secret(key) else _clipped(inner)
-            for key, inner in value.items()
-        }
+        return {key: MASK if is_secret(key, inner) else _clipped(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [_clipped(inner) for inner in value[:20]]
     return mask(value)[:_INPUT_CHARS] if isinstance(value, str) else value

@@ -54,7 +54,7 @@ def recall(memory: Memory, spaces: list[str]) -> tuple[Latency, Latency]:
     """Once each space is in use, and the first in each."""
     with memory._core.store.database._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         connection.exec_driver_sql("VACUUM ANALYZE")
-    with serving(WHYTHREAD) as url:
+    with serving(WHYTHREAD, database_url=os.environ["WHYTHREAD_DATABASE_URL"]) as url:
         caller = Caller(url)
         first = [caller.post(space, "recall", query="Is it warm yet?") for space in spaces]
         turns = [(spaces[n % len(spaces)], question) for n, question in enumerate(QUESTIONS)]

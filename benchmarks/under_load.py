@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from filling import QUESTIONS, SIZE, copy_space, messages, multiply_messages
-from service import WHYTHREAD, peak_megabytes, serving
+from service import WHYTHREAD, environment_for, peak_megabytes, serving
 from timing import Caller, Latency, timed
 
 from whythread import Memory
@@ -18,7 +18,7 @@ LARGE, BATCH, BATCHES = 100_000, 100, 100
 
 
 def main(home: str) -> None:
-    os.environ["WHYTHREAD_HOME"] = home
+    os.environ.update(environment_for(home))
     with Memory() as memory:
         memory.space("small").add(messages(SIZE))
         copy_space(memory, "small", ["large"])

@@ -6,15 +6,9 @@ from datetime import date, datetime
 import pendulum
 
 from whythread.detectors.calendar import days_named
+from whythread.detectors.quantities import SPELT
 
-_NUMBERS = {
-    1: "a|one",
-    2: "two|a couple of|два|две|дві|пару|dwa|dwie",
-    3: "three|три|trzy",
-    4: "four|четыре|чотири|cztery",
-    5: "five|пять|п['’ʼ]ять|pięć",
-    6: "six|шесть|шість|sześć",
-}
+_NUMBERS = dict(enumerate(("an?|one", f"a couple of|пару|{SPELT[0]}", *SPELT[1:]), 1))
 _UNITS = {
     "days": "days?|день|дня|дней|дні|днів|dzień|dni",
     "weeks": "weeks?|недел[юиье]|тиждень|тижн[іяв]+|tydzień|tygodni[eu]?",
@@ -43,10 +37,13 @@ def _pattern(body: str) -> re.Pattern[str]:
 
 _TWO_DAYS = _pattern("(?:the )?day before yesterday|позавчера|позавчора|przedwczoraj")
 _ONE_DAY = _pattern("yesterday|last night|вчера|[ву]чора|wczoraj")
-_AGO = _pattern(rf"(?:(?:(?P<digits>\d{{1,2}})|{_COUNT}) )?(?:{_UNIT}) (?:ago|назад|тому|temu)")
+# With no count, only a singular means one: "неделю назад", but not "years ago".
+_SINGULAR = "день|неделю|месяц|год|тиждень|місяць|рік|dzień|tydzień|miesiąc|rok"
+_SPAN = rf"(?:(?:(?P<digits>\d{{1,3}})|{_COUNT}) |(?=(?:{_SINGULAR})\b))(?:{_UNIT})"
+_AGO = _pattern(rf"{_SPAN} (?:ago|назад|тому|temu)")
 # "If it fails twice in a month" sets no date.
 _IN = re.compile(
-    rf"^(?:\w+ ){{0,2}}?(?<!twice )(?:in|after|через|za|po) (?:(?:(?P<digits>\d{{1,2}})|{_COUNT}) )?(?:{_UNIT})\b",
+    rf"^(?:\w+ ){{0,2}}?(?<!twice )(?:in|after|через|za|po) {_SPAN}\b",
     re.IGNORECASE,
 )
 _NEXT = re.compile(rf"\b(?:next|следующ\w+|наступн\w+|przyszł\w+) (?:{_UNIT})\b", re.IGNORECASE)

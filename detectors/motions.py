@@ -11,7 +11,9 @@ _PUT = re.compile(
     r"(?:(?P<settled>RESOLVED|RESOLUTION)|(?i:(?:proposed )?resolution|proposal|proposed|motion|resolved)) ?: *(?=\S)"
 )
 # A vote stands alone, or before a reason. "+1 to what Ana said" agrees with a remark.
-_FOR = re.compile(r"\W*?(?:\+ ?(?:1|0[.,]\d+)|👍|aye\b|seconded\b|in favou?r\b|carried\b)(?! to\b)", re.IGNORECASE)
+_FOR = re.compile(
+    r"\W*?(?:\+ ?(?:1(?![\d%])|0[.,]\d+)|👍|aye\b|seconded\b|in favou?r\b|carried\b)(?! to\b)", re.IGNORECASE
+)
 _AGAINST = re.compile(r"\W*?(?:[-−] ?1\b|👎|nay\b|opposed\b|i object\b)", re.IGNORECASE)
 _QUORUM = 2
 

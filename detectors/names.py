@@ -28,6 +28,11 @@ def key_of(name: str) -> str:
     return " ".join(_folded(word) for word in _WORD.findall(name)[:_MOST_WORDS])
 
 
+def speaker_key(name: str) -> str:
+    """A speaker may go by a name that has no letters."""
+    return key_of(name) or name
+
+
 def parts_of(name: str) -> list[str]:
     """The keys of a full name and of each name in it. In "Ira Petrenko (design)", there are two of those."""
     words = (key_of(word) for word in _ASIDE.sub(r"\1", name).split())

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 _SCALES = {1e3: "k|thousand|тыс\\w*|тис\\w*|tys\\w*", 1e6: "million|mln|млн|миллион\\w*|мільйон\\w*|milion\\w*"}
-_SPELT = (
+# From two upward.
+SPELT = (
     "two|два|две|двух|дві|двох|dwa|dwie|dwóch",
     "three|три|тр[её]х|трьох|trzy|trzech",
     "four|четыре|четыр[её]х|чотири|чотирьох|cztery|czterech",
@@ -22,7 +23,7 @@ _NUMBER = re.compile(
     r"(?![.:/-]?\d)(?: ?(?:" + "|".join(f"(?P<x{int(scale)}>{words})" for scale, words in _SCALES.items()) + r")\b)?",
     re.IGNORECASE,
 )
-_SPELT_NUMBER = re.compile(r"\b(?:" + "|".join(f"({words})" for words in _SPELT) + r")\b", re.IGNORECASE)
+_SPELT_NUMBER = re.compile(r"\b(?:" + "|".join(f"({words})" for words in SPELT) + r")\b", re.IGNORECASE)
 _DOWNWARD = re.compile(
     r"\b(?:below|under|less|fewer|drops?|falls?|ниже|меньше|упад\w+|нижче|менше|впад\w+|poniżej|mniej|spad\w+)\b|<",
     re.IGNORECASE,

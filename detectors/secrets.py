@@ -29,10 +29,11 @@ _BY_PLACE = re.compile(
     rf"""
       (?<=://) [^\s:/@]{{0,100}} : (?P<in_url>[^\s/]{{1,200}}) @
     | \b(?:bearer|basic)\ (?P<in_header>(?=[a-z]*[\d=])[\w.~+/=-]{{16,}})
-    | (?:{_NAME}) ["']? [ ]? [=:] [ ]? (?P<mark>["']) (?P<quoted>[^\n]{{1,200}}?) (?P=mark)
+    | (?:{_NAME}) ["'*]* [ \t]* [=:] \** [ \t]* (?P<mark>["']) (?P<quoted>[^\n]{{1,200}}?) (?P=mark)
     | (?:{_NAME}) = (?P<assigned>[^\s&"']+)
     | (?:{_NAME}) (?:\ (?:for|to|от|для|до|від|do)(?:\ [\w-]+){{1,3}}?)?
-      (?:[ ]?[=:][ ]? | \ (?:is(?:\ now)?|to|это|[—–-]):?\  | \ ) ["'`]? (?P<told>[^\s"'`]{{6,}})
+      (?:["'*]* [ \t]* [=:] \** [ \t]* | \ (?:is(?:\ now)?|to|это|[—–-]):?\  | \ )
+      ["'`]? (?!\*|(?:{_NAME})\b) (?P<told>[^\s"'`]{{6,}})
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -46,13 +47,14 @@ def mask(text: str) -> str:
     return _BY_PLACE.sub(_mask_value, text) if any(hint in folded for hint in _HINTS) else text
 
 
-def names_a_secret(key: str) -> bool:
-    return bool(_SECRET_NAME.search(key))
+def is_secret(key: str, value: object) -> bool:
+    """Whether a field of structured data holds one, going by its name."""
+    return type(value) in (str, int) and bool(_SECRET_NAME.search(key))
 
 
 def _mask_value(found: re.Match[str]) -> str:
     group = next(name for name in ("in_url", "in_header", "quoted", "assigned", "told") if found[name])
-    value = found[group].rstrip(".,;:)?") if group == "told" else found[group]
+    value = found[group].rstrip(".,;:)?}") if group == "told" else found[group]
     if value.startswith(MASK) or (group == "told" and not _looks_made_up(value, found[0][: -len(found[group])])):
         return found[0]
     start = found.start(group) - found.start()
@@ -61,6 +63,6 @@ def _mask_value(found: re.Match[str]) -> str:
 
 def _looks_made_up(value: str, lead: str) -> bool:
     """In prose, "the password is hunter2" gives one away, and "the token is expired" does not."""
-    if re.search(r"(?:password|passphrase|пароль|hasło) ?[:=] ?$", lead, re.IGNORECASE):
+    if re.search(r"(?:password|passphrase|пароль|hasło)\**\s*[:=]\**\s*$", lead, re.IGNORECASE):
         return True
     return bool(re.search(r"[\d!@#$%^&*]", value)) and (bool(re.search(r"[^\W\d]", value)) or value.isdigit())

@@ -15,6 +15,8 @@ def copy(source: Database, target: Database) -> dict[str, int]:
         if any(writer.execute(select(table).limit(1)).first() for table in tables if table.name in ("spaces", "keys")):
             raise StoreError(f"the store {target.name} is not empty, so nothing was copied into it")
         for table in tables:
-            for rows in reader.execute(select(table)).yield_per(_ROWS_AT_ONCE).mappings().partitions():
+            for rows in (
+                reader.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)).mappings().partitions()
+            ):
                 writer.execute(table.insert(), list(map(dict, rows)))
         return {table.name: writer.execute(select(func.count()).select_from(table)).scalar_one() for table in tables}

@@ -110,10 +110,10 @@ class Messages(Queries):
         query = self._select(MESSAGES, func.count(_c.conversation.distinct()))
         return self._count(query.where(_c.number > after, _c.removed == false()))
 
-    def read_up_to(self) -> int:
-        """The highest number below which no message waits to be read."""
-        first = self._connection.scalar(self._select(MESSAGES, func.min(_c.number + 0)).where(_c.pending == true()))
-        return int(first - 1 if first else self._connection.scalar(self._select(MESSAGES, func.max(_c.number))) or 0)
+    def lowest_pending(self) -> int | None:
+        query = self._select(MESSAGES, func.min(_c.number + 0)).where(_c.pending == true())
+        lowest: int | None = self._connection.scalar(query)
+        return lowest
 
     def with_tool_calls(self, limit: int, after: int = 0) -> list[MessageRecord]:
         """The latest to arrive, in order of time."""

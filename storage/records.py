@@ -101,9 +101,9 @@ class MessageRecord(Record):
     # Why the message was set aside unread.
     fault: str | None = None
     received_at: datetime
-    # None where Claude is not to read it. Else: "due", "for batch", "sent", "read" or "failed".
+    # None until it is queued for Claude. Then: "due", "for batch", "sent", "read" or "failed".
     claude: str | None = None
-    # A dream has had Claude read it for lessons.
+    # Claude is not to read it for lessons: it has, or only a connected assistant read it for decisions.
     noted: bool = False
     # Some of its conversation was forgotten, so what was found in it stands: a new reading would know less.
     sealed: bool = False

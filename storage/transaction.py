@@ -47,9 +47,9 @@ class Transaction(Queries):
         self._record = self.space.but(**{"epoch": self.space.epoch or _new_epoch(), **fields})
         self._upsert(SPACES, [vars(self._record)])
 
-    def advance(self, counter: str, by: int = 1) -> int:
+    def advance(self, counter: str) -> int:
         """Raise one of the space's counters, and give its new value."""
-        value: int = getattr(self.space, counter) + by
+        value: int = getattr(self.space, counter) + 1
         self.update_space(**{counter: value})
         return value
 

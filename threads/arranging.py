@@ -60,7 +60,7 @@ def merge_into(draft: Draft, source: ThreadRecord, target: ThreadRecord) -> None
         raise InvalidInput("into: a thread cannot be merged into itself")
     move(draft, draft.all_events_of(source.id), target)
     draft.put(source.but(state="merged", merged_into=target.id))
-    draft.put(target.but(named=True, state=target.state or "open"))
+    draft.put(target.but(state=target.state or "open"))
 
 
 def move(draft: Draft, events: Iterable[EventRecord], target: ThreadRecord) -> None:

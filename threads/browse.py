@@ -76,8 +76,9 @@ def messages(scope: Scope, conversation: str, paging: Paging) -> views.Page[view
 
 def place_of(scope: Scope, conversation: str, message: str) -> int:
     """How many messages come before this one."""
+    stored_as, id_ = scope.masked(conversation, "conversation"), scope.masked(message, "message")
     with scope.reading() as transaction:
-        found = transaction.messages.by_id(conversation, [message]).get(message)
+        found = transaction.messages.by_id(stored_as, [id_]).get(id_)
         if found is None or found.removed:
             raise NotFound(f"message {message!r} of conversation {conversation!r} is not stored")
         return transaction.messages.place_of(found)

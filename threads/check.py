@@ -37,6 +37,10 @@ class Verdict:
     met: dict[str, float] = field(default_factory=dict)
     concerned: dict[str, float] = field(default_factory=dict)
 
+    @property
+    def conflicts(self) -> list[Bar]:
+        return [bar for bar in self.bars(FIRM) if bar.event.confirmed]
+
     def bars(self, least: float) -> list[Bar]:
         """Of two events that rule out one option, the later comes first."""
         ranked = sorted(
@@ -51,7 +55,7 @@ def check(scope: Scope, proposal: Proposal) -> views.Check:
     ledger, verdict = scope.ledger(), Verdict()
     for sentence in _sentences(scope, ledger, proposal.text) if ledger.events else ():
         _weigh(scope, ledger, sentence, verdict)
-    conflicts = [bar for bar in verdict.bars(FIRM) if bar.event.confirmed]
+    conflicts = verdict.conflicts
     revisits, judged = _likeliest(ledger, verdict.met, MET), False
     if proposal.judge and (judgement := _judged(scope, ledger, proposal.text, verdict)):
         (conflicts, revisits), judged = judgement, True
@@ -75,7 +79,7 @@ def proposed_in(scope: Scope, ledger: Ledger, sentence: str) -> list[Bar]:
     """The firm conflicts of one sentence."""
     verdict = Verdict()
     _weigh(scope, ledger, sentence, verdict)
-    return [bar for bar in verdict.bars(FIRM) if bar.event.confirmed]
+    return verdict.conflicts
 
 
 def _weigh(scope: Scope, ledger: Ledger, sentence: str, verdict: Verdict) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 from whythread.storage.records import EventRecord, Evidence, RejectedOption
 from whythread.threads import browse, editing, graph, standing
+from whythread.threads.digests import digest
 from whythread.threads.forgetting.tombstones import Tombstones
 from whythread.threads.ledger import Draft, Ledger
-from whythread.threads.meanings import digest
 from whythread.threads.requests import NewEvent
 from whythread.threads.scope import Scope
 

@@ -13,14 +13,14 @@ if TYPE_CHECKING:
     import networkx as nx
 
 # `relates_to` has no direction, so it cannot make a cycle.
-_DIRECTED = ("supersedes", "depends_on", "outcome_of")
+DIRECTED = ("supersedes", "depends_on", "outcome_of")
 
 
 def leads_to(ledger: Ledger, start: str, goal: str) -> bool:
     """Whether links lead from one event to another, so that a link back would close a cycle."""
 
     def targets(event: EventRecord) -> list[EventRecord]:
-        return [ledger.events[id_] for link in _DIRECTED for id_ in getattr(event, link) if id_ in ledger.events]
+        return [ledger.events[id_] for link in DIRECTED for id_ in getattr(event, link) if id_ in ledger.events]
 
     return goal in _reachable(ledger.events[start], targets)
 

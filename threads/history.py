@@ -43,14 +43,10 @@ def revert(scope: Scope, name: str, *, as_admin: bool = True) -> views.Reverted:
     """Revert a change, or all of a batch such as an import or a dream. It is done whole or not at all."""
     with scope.writing() as transaction:
         numbers = [int(name)] if browse.is_number(name) else transaction.changes.numbers_in(name)
-        if not numbers or not transaction.changes.get(numbers[0]):
+        first = transaction.changes.get(numbers[0]) if numbers else None
+        if first is None:
             raise NotFound(f"there is no change or batch {name!r}")
-        if (
-            (first := transaction.changes.get(numbers[0]))
-            and len(numbers) == 1
-            and not first.entries
-            and not first.reverts
-        ):
+        if len(numbers) == 1 and not first.entries and not first.reverts:
             raise InvalidInput(f"change {name} ({first.action}) cannot be reverted")
         undone = _undone(transaction, numbers)
         if len(undone) == len(numbers):
@@ -172,5 +168,6 @@ def _require_whole(draft: Draft) -> None:
             continue
         if event.thread not in draft.threads:
             raise Conflict(f"the thread of event {event.id} is gone; revert the change that removed it first")
-        if any(graph.leads_to(draft, t, event.id) for t in (*event.supersedes, *event.depends_on) if t in draft.events):
+        targets = (id_ for link in graph.DIRECTED for id_ in getattr(event, link) if id_ in draft.events)
+        if any(graph.leads_to(draft, id_, event.id) for id_ in targets):
             raise Conflict(f"the old links of event {event.id} would now form a cycle; revert the later change first")

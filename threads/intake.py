@@ -51,7 +51,9 @@ def add(scope: Scope, sent: Sequence[NewMessage], *, for_claude: bool = True) ->
                 continue
             accepted += 1
             last += not old
-            fields |= {"received_at": now, "claude": old.claude if old and _reads_alike(old, message) else claude}
+            fields |= {"received_at": now, "claude": claude}
+            if old and _reads_alike(old, message):
+                fields |= {"claude": old.claude, "noted": old.noted, "sealed": old.sealed}
             fresh = MessageRecord(
                 number=last, id=message.id, **{"conversation": message.conversation, **place, **fields}
             )

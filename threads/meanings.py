@@ -1,6 +1,5 @@
 """The meanings of events' texts: from memory, else from the store, else from the encoder."""
 
-import hashlib
 from collections.abc import Sequence
 
 from whythread.detectors.encoder import Floats
@@ -9,6 +8,7 @@ from whythread.detectors.findings import Gist
 from whythread.detectors.meaning import Meaning, unpack_vector
 from whythread.detectors.profile import Profile, profiles, texts_of
 from whythread.storage.records import EventRecord
+from whythread.threads.digests import digest
 from whythread.threads.gists import gist_of
 from whythread.threads.ledger import Ledger
 from whythread.threads.recent import Recent
@@ -19,10 +19,6 @@ _ENCODED_AT_ONCE = 256
 # Together some 100 MB, when full.
 _meanings: Recent[str, Meaning] = Recent(12_000)
 _profiles: Recent[Gist, Profile] = Recent(2_000)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=10).hexdigest()
 
 
 def profiles_of(scope: Scope, ledger: Ledger, events: Sequence[EventRecord]) -> list[Profile]:

@@ -168,6 +168,9 @@ def add_retelling(draft: Draft, found: Found, event: EventRecord) -> None:
         kept = {
             name: getattr(earlier, name) or getattr(event, name) for name in ("rationale", "rejected", "revisit_if")
         }
+        kept |= {
+            name: max(getattr(earlier, name), getattr(event, name)) for name in ("confidence", "confirmed", "replaces")
+        }
         draft.put(earlier.but(supersedes=event.supersedes, **kept))
     else:
         draft.put(found.sighting.but(event=event.id, role="retelling"))

@@ -11,7 +11,7 @@ def event_view(ledger: Ledger, event: EventRecord, as_of: datetime | None = None
     retold = (s for s in ledger.sightings_of(event.id) if s.role == "retelling" and (as_of is None or s.at <= as_of))
     later = standing.successors(ledger, event, as_of)
     derived = {
-        "status": "retracted" if event.retracted else "superseded" if later else "active",
+        "status": standing.status_of(ledger, event, as_of),
         "superseded_by": [other.id for other in later],
         "supersedes": [other.id for other in standing.predecessors(ledger, event)],
         "rejected": standing.rejected_by(ledger, event),

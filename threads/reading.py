@@ -131,7 +131,7 @@ def _save(scope: Scope, stretch: Stretch, report: Report) -> None:
     while True:
         draft = Draft(scope.ledger())
         outdated = _outdated(scope, draft, stretch)
-        ours = [m for m in stretch.own if not m.sealed and (m.claude != "read" or m.number in outdated)]
+        ours = [m for m in stretch.own if not (m.sealed or m.fault) and (m.claude != "read" or m.number in outdated)]
         findings = [finding for finding in report.findings if stretch.messages[finding.turn] in ours]
         sightings.reconcile(scope, draft, ours, sightings.bind(findings, stretch.messages, "local"))
         recurrence.follow(scope, draft, stretch.own, [(stretch.messages[r.turn], r) for r in report.remarks])

@@ -7,8 +7,9 @@ from whythread.detectors.meaning import Meaning
 from whythread.detectors.prose import segments
 from whythread.storage.records import EventRecord, MessageRecord, SightingRecord
 from whythread.threads import passages
+from whythread.threads.digests import digest
 from whythread.threads.ledger import Draft
-from whythread.threads.meanings import digest, profiles_of
+from whythread.threads.meanings import profiles_of
 from whythread.threads.placing import is_from
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import by_thread, nearest_events, profiles_by_thread

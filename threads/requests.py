@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from whythread.detectors.findings import Kind, Role
-from whythread.detectors.secrets import MASK, mask, names_a_secret
+from whythread.detectors.secrets import MASK, is_secret, mask
 from whythread.threads import limits
 from whythread.threads.context import without_context
 from whythread.threads.errors import InvalidInput, describe
@@ -70,9 +70,7 @@ def _masked(value: Any, depth: int = 0) -> Any:
         raise ValueError(f"nested more than {limits.NESTING} levels deep")
     if isinstance(value, dict):
         return {
-            _masked(str(key)): MASK
-            if isinstance(inner, str) and names_a_secret(str(key))
-            else _masked(inner, depth + 1)
+            _masked(str(key)): MASK if is_secret(str(key), inner) else _masked(inner, depth + 1)
             for key, inner in value.items()
         }
     if isinstance(value, list | tuple):

@@ -146,10 +146,19 @@ class Scope:
             revision = transaction.advance("revision")
             transaction.entities.save([after.but(revision=revision) for _, after in differences])
         entries = [*also, *(entry_of(before, after) for before, after in differences)]
-        return self.log(transaction, action, entries, reverts) if entries or reverts else None
+        return self._enter(transaction, tombstones, action, entries, reverts) if entries or reverts else None
 
-    def log(
-        self, transaction: Transaction, action: str, entries: Sequence[Entry], reverts: int | None = None
+    def log(self, transaction: Transaction, action: str, entries: Sequence[Entry]) -> ChangeRecord:
+        """Enter in the history what was written without a draft."""
+        return self._enter(transaction, Tombstones.of(transaction), action, entries, None)
+
+    def _enter(
+        self,
+        transaction: Transaction,
+        tombstones: Tombstones,
+        action: str,
+        entries: Sequence[Entry],
+        reverts: int | None,
     ) -> ChangeRecord:
         change = ChangeRecord(
             number=transaction.advance("last_change"),
@@ -161,7 +170,7 @@ class Scope:
             batch=self.batch,
             reverts=reverts,
         )
-        change = Tombstones.of(transaction).masked(change).but(entries=tuple(entries))
+        change = tombstones.masked(change).but(entries=tuple(entries))
         transaction.changes.save(change)
         return change
 

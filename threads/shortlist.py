@@ -10,10 +10,11 @@ from whythread.detectors.meaning import Meaning, joined_vector
 from whythread.detectors.profile import Profile, parts_of
 from whythread.detectors.words import stems_of, terms
 from whythread.storage.records import EventRecord
+from whythread.threads.digests import digest
 from whythread.threads.gists import gist_of
 from whythread.threads.index import EventIndex, standardised
 from whythread.threads.ledger import Draft, Ledger, in_time
-from whythread.threads.meanings import digest, profiles_of, vectors_of
+from whythread.threads.meanings import profiles_of, vectors_of
 from whythread.threads.scope import Scope
 
 

@@ -8,8 +8,8 @@ from whythread.detectors import dates
 from whythread.detectors.findings import Finding
 from whythread.storage.records import EventRecord, Evidence, MessageRecord, SightingRecord
 from whythread.storage.transaction import Transaction
+from whythread.threads.digests import digest
 from whythread.threads.ledger import Draft, Ledger
-from whythread.threads.meanings import digest
 from whythread.threads.placing import Found, place
 from whythread.threads.scope import Scope
 

@@ -6,6 +6,7 @@ from whythread.detectors import wording
 from whythread.storage.records import EventRecord
 from whythread.threads.gists import gist_of
 from whythread.threads.ledger import Draft
+from whythread.threads.standing import SETTLING
 
 _SUMMED_UP = ("thread", "kind", "statement", "choice", "rationale", "rejected", "revisit_if", "failed", "happened_at")
 _EVENTS_TITLED_FROM = 12
@@ -22,7 +23,7 @@ def keep_up(draft: Draft) -> None:
 
 
 def title_for(events: Iterable[EventRecord]) -> str:
-    ranked = sorted(events, key=lambda event: event.kind not in ("decision", "rejection"))
+    ranked = sorted(events, key=lambda event: event.kind not in SETTLING)
     ranked = [event for event in ranked if event.origin in ("claude", "assistant") and event.subject] or ranked
     return wording.title([gist_of(event) for event in ranked[:_EVENTS_TITLED_FROM]])
 

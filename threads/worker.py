@@ -3,8 +3,9 @@
 import importlib
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
+from itertools import takewhile
 from typing import Literal
 
 from whythread.detectors.background import give_way
@@ -103,23 +104,32 @@ class Worker:
         """A window from each space in turn, so that one large import starves no other space."""
         load_models(self._core.settings)
         self._core.arrivals.clear()
-        read = [reading.read_next(self._scope(space), wait=False) for space in self._core.spaces(pending=True)]
+        read = self._in_each(self._core.spaces(pending=True), lambda scope: reading.read_next(scope, wait=False))
         if not any(read) and not self._stopping.is_set():
             self._core.arrivals.wait(_POLL_SECONDS)
 
     def _ask_claude(self) -> None:
-        for space in self._core.spaces():
-            if not self._stopping.is_set():
-                work.advance(self._scope(space))
+        self._in_each(self._core.spaces(), work.advance)
         self._stopping.wait(_CLAUDE_POLL_SECONDS)
 
     def _dream(self) -> None:
-        for space in schedule.candidates(self._core, datetime.now().astimezone()):
-            if not self._stopping.is_set():
-                schedule.dream_if_due(self._scope(space), datetime.now().astimezone())
+        candidates = schedule.candidates(self._core, datetime.now().astimezone())
+        self._in_each(candidates, lambda scope: schedule.dream_if_due(scope, datetime.now().astimezone()))
         with explained():
             self._core.store.sweep()
         self._stopping.wait(_NIGHT_POLL_SECONDS)
+
+    def _in_each(self, spaces: Iterable[str], job: Callable[[Scope], object]) -> list[object]:
+        """A space that fails starves no other: its error is raised only once none of the others has work left."""
+        results, errors = [], []
+        for space in takewhile(lambda _: not self._stopping.is_set(), spaces):
+            try:
+                results.append(job(self._scope(space)))
+            except Exception as error:  # noqa: BLE001
+                errors.append(error)
+        if errors and not any(results):
+            raise errors[0]
+        return results
 
     def _scope(self, space: str) -> Scope:
         return self._core.scope(space, who="whythread", source="worker")

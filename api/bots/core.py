@@ -23,9 +23,9 @@ from whythread.threads import (
     standing,
     views,
 )
+from whythread.threads.digests import digest
 from whythread.threads.errors import Unavailable, WhythreadError
 from whythread.threads.forgetting import forget
-from whythread.threads.meanings import digest
 from whythread.threads.scope import Core, Scope
 
 log = logging.getLogger(__name__)

@@ -31,7 +31,7 @@ class Hook:
         self._state_file = home / "hooks" / f"{_digest(self._conversation, 16)}.json"
         # The events that the model was given, where the transcript's last prompt starts, and whether we complained.
         self._state: Json = {"told": [], "offset": 0, "complained": False} | _read_json(self._state_file)
-        self._state["space"] = space
+        self._state |= {"space": space, "conversation": self._conversation}
 
     def run(self) -> Json | None:
         if self._name == "SessionStart":

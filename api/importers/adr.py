@@ -11,7 +11,7 @@ from whythread.detectors.prose import sentences, shorten
 from whythread.detectors.words import within_name
 from whythread.storage.records import Evidence
 from whythread.threads import documents, limits
-from whythread.threads.meanings import digest
+from whythread.threads.digests import digest
 from whythread.threads.requests import NewEvent, NewMessage
 
 _FLAGS = re.IGNORECASE | re.MULTILINE

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from whythread.api.importers.source import Format, Hints, Item, Source, each, message
-from whythread.threads.meanings import digest
+from whythread.threads.digests import digest
 
 _TIMING = re.compile(r"^\s*(?:(\d{1,3}):)?(\d\d?):(\d\d?)[.,]\d{1,3} *--> *\d", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)? +([^>]+)>")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from whythread.api.importers.source import Format, Hints, Item, Loose, Source, each, message, numbered
-from whythread.threads.meanings import digest
+from whythread.threads.digests import digest
 
 _SPEAKERS = {"user": "User", "assistant": "ChatGPT"}
 # Citations are wrapped in private-use characters, or in lenticular brackets.

@@ -9,8 +9,8 @@ from whythread.api.documents.markup import BECAUSE, LABELS, QUOTE, RULED_OUT, ST
 from whythread.api.importers.source import Format, Hints, Item, Skipped, Source
 from whythread.detectors.secrets import mask
 from whythread.threads import documents, limits
+from whythread.threads.digests import digest
 from whythread.threads.errors import InvalidInput
-from whythread.threads.meanings import digest
 from whythread.threads.requests import NewEvent, parse
 
 _FIELD = re.compile(r"\s*[-*] +(?:\*\*)?(?P<label>[A-Za-z][A-Za-z ]{1,12}?)(?::\*\*|\*\*:|:) ?(?P<value>.*)")

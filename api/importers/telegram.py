@@ -8,7 +8,7 @@ import ijson
 
 from whythread.api.importers.source import Format, Hints, InSpace, Item, Loose, Source, each, message
 from whythread.threads import chats
-from whythread.threads.meanings import digest
+from whythread.threads.digests import digest
 from whythread.threads.requests import ChatMessage
 
 _CHATS = ("", "chats.list.item.", "left_chats.list.item.")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from whythread.api.importers.source import Format, Hints, Item, Source, each, message
+from whythread.threads.digests import digest
 from whythread.threads.errors import InvalidInput
-from whythread.threads.meanings import digest
 
 ASSISTANTS = {
     "assistant",

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from whythread.api.importers.source import Format, Hints, Item, Source, each, message
+from whythread.threads.digests import digest
 from whythread.threads.errors import InvalidInput
-from whythread.threads.meanings import digest
 from whythread.threads.requests import ChatMessage
 
 _INVISIBLE = str.maketrans("\u202f\u00a0", "  ", "\ufeff\u200f\u202a\u202c\u2068\u2069")

@@ -106,6 +106,12 @@ def check(reply: Reply, turns: Sequence[Turn], first_new: int, *, threads: int, 
     return kept
 
 
+def misquoted(reply: Reply, turns: Sequence[Turn]) -> set[int]:
+    """The turns said to settle an event that is dropped only because a later quote of it is not in its message."""
+    located = ([_located(cited, turns) for cited in reported.quotes] for reported in reply.events)
+    return {quotes[0].turn for quotes in located if quotes and quotes[0] and not all(quotes)}
+
+
 def locate(quote: str, text: str) -> str | None:
     """The quote as the text has it. A model may change the spacing, the case or the shape of an apostrophe."""
     if not quote.strip():

@@ -20,6 +20,7 @@ _SPEAKERS = text("""
         FROM found WHERE speaker IS NOT NULL)
     SELECT speaker FROM found WHERE speaker IS NOT NULL
 """)
+# `words` is BM25 for words that count once, with a typical message's length standing in for the space's mean.
 _POOL = text("""
     WITH scanned AS MATERIALIZED (
         SELECT number, -(vector <#> CAST(:vector AS halfvec)) AS cosine, length(lexemes) AS length

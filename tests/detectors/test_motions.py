@@ -31,3 +31,7 @@ def test_votes_belong_to_the_latest_wording(models):
 def test_what_is_minuted_as_resolved_needs_no_votes_and_a_ticket_is_no_motion(models):
     assert decided(models, "RESOLVED: the gate is locked at dusk") == [(0, "The gate is locked at dusk")]
     assert motions.find([Turn("Ira", "user", "Resolved: the printer was unplugged")]) == {}
+
+
+def test_a_figure_with_a_plus_is_no_vote():
+    assert motions.find([Turn("Ira", "user", line) for line in (MOTION, "+15% on the bill", "+10 litres")]) == {}

@@ -8,8 +8,8 @@ from whythread.storage.records import EventRecord, MessageRecord, SightingRecord
 from whythread.storage.transaction import Transaction
 from whythread.threads import browse, graph, placing, sightings, standing, succession
 from whythread.threads.claude.briefing import Ticket
+from whythread.threads.digests import digest
 from whythread.threads.ledger import Draft, in_time
-from whythread.threads.meanings import digest
 from whythread.threads.placing import Found
 from whythread.threads.reading import Stretch
 from whythread.threads.scope import Scope, is_current
@@ -30,11 +30,17 @@ def apply(scope: Scope, ticket: Ticket, reply: extraction.Reply, detector: str) 
             return None
         known = {"threads": len(ticket.threads), "events": len(ticket.events)}
         checked = extraction.check(reply, stretch.turns, ticket.first_new, **known)
-        _Replacement(scope, draft, ticket, stretch.own).make(checked, stretch, detector)
+        standing_in = extraction.misquoted(reply, stretch.turns) | {
+            n for n in stretch.core if stretch.messages[n].sealed
+        }
+        _Replacement(scope, draft, ticket, stretch.own, {stretch.messages[n].id for n in standing_in}).make(
+            checked, stretch, detector
+        )
         with scope.writing() as transaction:
             if is_current(transaction, draft) and _as_seen(transaction, ticket):
                 unsettled = sightings.drop_orphans(transaction, draft)
                 scope.save(transaction, draft, f"read {stretch.own[0].conversation}")
+                # What only the connected assistant has read is never sent to Claude for lessons.
                 transaction.messages.mark(ticket.new, claude="read", noted=detector != "claude")
                 sightings.read_again(scope, transaction, unsettled)
                 return Applied(len(checked), len(reply.events) - len(checked))
@@ -49,15 +55,20 @@ def _as_seen(transaction: Transaction, ticket: Ticket) -> Stretch | None:
 
 
 class _Replacement:
-    """A reply can add events and point at the ones that it was shown. It has no way to alter or remove those."""
+    """A reply can add events and point at the ones that it was shown. It has no way to alter or remove those.
 
-    def __init__(self, scope: Scope, draft: Draft, ticket: Ticket, messages: list[MessageRecord]) -> None:
+    What was found in the `kept` messages stands: they are sealed, or the model saw something there and misquoted it.
+    """
+
+    def __init__(
+        self, scope: Scope, draft: Draft, ticket: Ticket, messages: list[MessageRecord], kept: set[str]
+    ) -> None:
         self._scope, self._draft, self._ticket = scope, draft, ticket
         self._ids = {f"E{number}": id_ for number, id_ in enumerate(ticket.events, 1)}
         self._topics: dict[str, str] = {}
         stored = [s for m in messages for s in draft.sightings_at(m.conversation, m.id) if s.role != "mention"]
         self._origins = [sighting for sighting in stored if sighting.role == "origin"]
-        self._judged = {sighting.id for sighting in stored if sightings.is_judged(draft, sighting)}
+        self._judged = {one.id for one in stored if one.message in kept or sightings.is_judged(draft, one)}
         self._withdrawn = {s.id: sightings.withdraw(draft, s) for s in stored if s.id not in self._judged}
 
     def make(self, checked: list[extraction.Checked], stretch: Stretch, detector: str) -> None:

@@ -4,8 +4,8 @@ from whythread.detectors.claude import extraction
 from whythread.storage.records import ErrandRecord
 from whythread.threads import reading, views
 from whythread.threads.claude import applying, briefing
+from whythread.threads.digests import digest
 from whythread.threads.errors import Conflict, NotFound
-from whythread.threads.meanings import digest
 from whythread.threads.scope import Scope
 
 _KIND = "catch-up"

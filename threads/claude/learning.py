@@ -71,11 +71,19 @@ def weigh(night: Night) -> list[SuggestionRecord]:
             action = note(text, topic="Working together")
             found.append(
                 night.suggest(
-                    "lesson", ("lesson", own[0].id), text, action, 0.7, said=said, pattern={"said": said[-1].quote}
+                    "lesson",
+                    ("lesson", own[0].id),
+                    text,
+                    action,
+                    0.7,
+                    said=said,
+                    quoting=said[-1:],
+                    pattern={"said": said[-1].quote},
                 )
             )
     with night.scope.writing() as transaction:
-        transaction.dreams.save_lessons([lesson.but(weighed=True) for lesson in noted])
+        if transaction.space.epoch == night.ledger.epoch:  # Or else some of them may have been forgotten.
+            transaction.dreams.save_lessons([lesson.but(weighed=True) for lesson in noted])
     return found
 
 

@@ -72,7 +72,8 @@ def reports(scope: Scope, paging: Paging) -> views.Page[views.DreamReport]:
 def _snapshot(scope: Scope, now: datetime) -> Night:
     with scope.reading() as transaction:
         last = next(iter(transaction.dreams.latest(1, status="done")), None)
-        return Night(scope, scope.ledger(transaction), now, last, transaction.messages.read_up_to())
+        unread = transaction.messages.lowest_pending() or transaction.space.last_message + 1
+        return Night(scope, scope.ledger(transaction), now, last, unread - 1)
 
 
 @contextlib.contextmanager

@@ -9,8 +9,8 @@ from typing import Any
 from whythread.detectors.prose import SEGMENT_CHARS, shorten
 from whythread.storage.records import DreamRecord, EventRecord, Grounds, MessageRecord, SuggestionRecord
 from whythread.threads import standing
+from whythread.threads.digests import digest
 from whythread.threads.ledger import Ledger, in_time
-from whythread.threads.meanings import digest
 from whythread.threads.scope import Scope
 from whythread.threads.views import SuggestionKind
 
@@ -61,17 +61,20 @@ class Night:
         *,
         events: Sequence[EventRecord] = (),
         said: Sequence[Grounds] = (),
+        quoting: Sequence[Grounds] = (),
         **more: Any,
     ) -> SuggestionRecord:
-        """`about` is its identity. `events` are those that it rests on, and `said` its other evidence."""
+        """`about` is its identity. `events` are those that it rests on, and `said` its other evidence, of which
+        a few quotes are kept. Those that its text is `quoting` always are, so that forgetting one finds the text."""
         evidence = list(dict.fromkeys([*map(grounds_of, events), *said]))
         first_in_each = list({cited.conversation or cited.event: cited for cited in reversed(evidence)}.values())[::-1]
+        sample = (evidence if len(evidence) <= _QUOTES else first_in_each)[-_QUOTES:]
         return SuggestionRecord(
             id=digest(about)[:12],
             kind=kind,
             text=text,
             weight=round(weight, 2),
-            evidence=tuple((evidence if len(evidence) <= _QUOTES else first_in_each)[-_QUOTES:]),
+            evidence=(*(cited for cited in quoting if cited not in sample), *sample),
             conversations=tuple(dict.fromkeys(cited.conversation for cited in evidence if cited.conversation)),
             out_of=self.conversations,
             action=action,

@@ -129,6 +129,7 @@ def _repeated_remarks(night: Night) -> Iterator[SuggestionRecord]:
                 note(text, topic=topic),
                 weight,
                 said=said,
+                quoting=[said[best]],
                 pattern={"said": said[best].quote},
             )
 

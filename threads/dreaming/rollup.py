@@ -8,9 +8,9 @@ from datetime import date, datetime, timedelta
 import pendulum
 
 from whythread.storage.records import SummaryRecord
+from whythread.threads.digests import digest
 from whythread.threads.dreaming.summaries import plain_summary
 from whythread.threads.ledger import Draft, Ledger
-from whythread.threads.meanings import digest
 from whythread.threads.present import event_view
 from whythread.threads.views import Event, Period
 

@@ -31,6 +31,24 @@ def left_of(event: EventRecord, target: Target, ledger: Ledger, machines: Collec
     return _reduced(event, kept, only_theirs, keeps_names=target.person is not None)
 
 
+def less_absorbed(event: EventRecord, absorbed: EventRecord) -> EventRecord:
+    """Takes out again what a merge copied from another event, which has no quotes to go by."""
+    theirs = {absorbed.statement, absorbed.rationale, absorbed.revisit_if, *absorbed.aliases}
+    theirs |= {one.reason for one in absorbed.rejected}
+
+    def own(joined: str | None) -> str | None:
+        for text in filter(None, theirs):
+            joined = None if joined == text else joined and joined.replace(f"; {text}", "")
+        return joined
+
+    return event.but(
+        rationale=own(event.rationale),
+        revisit_if=own(event.revisit_if),
+        rejected=tuple(one.model_copy(update={"reason": own(one.reason)}) for one in event.rejected),
+        aliases=tuple(alias for alias in event.aliases if alias not in theirs),
+    )
+
+
 def _less_borrowed(event: EventRecord, lost: Sequence[Evidence], target: Target) -> EventRecord:
     """An event that an older telling took over has kept the reasons of the telling that it was first found in."""
     reasons = (

@@ -50,7 +50,7 @@ def expire(scope: Scope) -> None:
 def readmit(scope: Scope, request: Readmit) -> views.Change:
     """For one who comes back, or a newcomer with the same name."""
     with scope.writing() as transaction:
-        tombstones, key = Tombstones.of(transaction), names.key_of(request.person) or request.person
+        tombstones, key = Tombstones.of(transaction), names.speaker_key(request.person)
         facts = (("person", request.person), ("speaker", key), ("name", key))
         if not transaction.erasure.lift_tombstones([tombstones.digest(*fact) for fact in facts]):
             raise NotFound(f"nobody called {request.person!r} has been forgotten here")

@@ -24,7 +24,7 @@ def _left_of(kept: dict[str, Any], target: Target) -> dict[str, Any]:
     if "messages" in kept:
         staying = [m for m in kept["messages"] if not target.covers(m["conversation"], m["id"], m["speaker"])]
         return kept | {"messages": masked(staying)}
-    return kept | {"prompt": masked(kept.get("prompt"))}
+    return kept | {"prompt": None if target.covers(kept.get("conversation"), None) else masked(kept.get("prompt"))}
 
 
 def _read(path: Path) -> dict[str, Any]:

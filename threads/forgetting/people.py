@@ -46,15 +46,16 @@ class Person:
     @property
     def own_names(self) -> set[str]:
         """Those that no other speaker goes by."""
-        taken = {_key(name) for name, _ in self.others}
-        return {name for name in (*self.given, *(name for name, _ in self.speakers)) if _key(name) not in taken}
+        taken = {names.speaker_key(name) for name, _ in self.others}
+        return {name for name in self._all_names() if names.speaker_key(name) not in taken}
 
     def facts(self) -> Iterator[tuple[str, str]]:
         """What to keep a digest of."""
         yield from (("person", id_) for id_ in self.ids)
         for name in self.own_names:
             yield from (
-                (kind, _key(name)) for kind in (("speaker",) if self.ids else ("speaker", "speaker with no id"))
+                (kind, names.speaker_key(name))
+                for kind in (("speaker",) if self.ids else ("speaker", "speaker with no id"))
             )
         masked, taken = self._masked_keys(), self._taken_keys()
         for key in masked:
@@ -92,7 +93,7 @@ class Person:
 
 def _called(name: str, speakers: Collection[Speaker], ids: Collection[str | None], *, exactly: bool) -> set[Speaker]:
     """Those with this very name; failing that, the one whose name has it as a part, or is a part of it."""
-    found = {speaker for speaker in speakers if _key(speaker[0]) == _key(name)}
+    found = {speaker for speaker in speakers if names.speaker_key(speaker[0]) == names.speaker_key(name)}
     if not found and not exactly:
         parts = names.parts_of(name)
         found = (
@@ -101,13 +102,9 @@ def _called(name: str, speakers: Collection[Speaker], ids: Collection[str | None
             else set()
         )
     known = {id_ for _, id_ in found if id_}
-    if len(known) < 2 and (len(known) == len(found) or len({_key(name) for name, _ in found}) < 2):
+    if len(known) < 2 and (len(known) == len(found) or len({names.speaker_key(name) for name, _ in found}) < 2):
         return found
     if known.isdisjoint(ids):
         listed = ", ".join(sorted(f"{name} (id {id_})" if id_ else name for name, id_ in found)[:8])
         raise InvalidInput(f"{name!r} could be any of these speakers; give the full name, or the id: {listed}")
     return set()
-
-
-def _key(name: str) -> str:
-    return names.key_of(name) or name

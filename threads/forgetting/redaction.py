@@ -1,5 +1,6 @@
 """What is left of each of a space's records, now and as the history has them, once a target is forgotten."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -39,16 +40,17 @@ class Redaction:
         self.destroyed: set[str] = set()
         self._touched: set[str] = set()
         self._touched_threads = set(target.threads)
-        for event in transaction.erasure.every(EventRecord):
-            if self._note(event) is None:
+        # For an event that stays, those that were merged into it and go.
+        self._absorbed: dict[str, list[EventRecord]] = {}
+        stored = list(transaction.erasure.every(EventRecord))
+        for event in stored:
+            if self._examine(event) is None:
                 self.destroyed.add(event.id)
-        for note in transaction.erasure.every(EventRecord):
-            if _repeats_another(note) and not self._touched.isdisjoint(note.relates_to):
-                self.destroyed.add(note.id)
-                self._note(note)
+                for id_ in event.relates_to if event.retracted and not event.evidence else ():
+                    self._absorbed.setdefault(id_, []).append(event)
+        self.destroyed.update(note.id for note in self._repeating_notes(stored))
         # A thread stays if an event that stays was ever on it, since a revert may put that back.
-        states = itertools.chain(transaction.erasure.every(EventRecord), _past_events(transaction))
-        lived_on = {event.thread for event in states if self._note(event)}
+        lived_on = {one.thread for one in itertools.chain(stored, _past_events(transaction)) if self._examine(one)}
         self._destroyed_threads = target.threads | (self._touched_threads - lived_on)
 
     def entity(self, entity: Entity) -> Entity | None:
@@ -100,15 +102,30 @@ class Redaction:
                 return any(map(self.is_drawn_on_by, value))
         return False
 
-    def _note(self, event: EventRecord) -> EventRecord | None:
-        left = None if event.id in self.destroyed else events.left_of(event, self._target, self._ledger, self._machines)
-        if left is not event:
+    def _repeating_notes(self, stored: list[EventRecord]) -> list[EventRecord]:
+        """A note on a failing tool quotes nothing, so it is traced through the suggestion that it came of."""
+        suggestions = self._ledger.all(SuggestionRecord).values()
+        of_tools = {one.text for one in suggestions if one.kind == "failing_tool" and self.is_drawn_on_by(one)}
+        return [
+            note
+            for note in filter(_repeats_another, stored)
+            if note.statement in of_tools or not self._touched.isdisjoint(note.relates_to)
+        ]
+
+    def _examine(self, event: EventRecord) -> EventRecord | None:
+        if (left := self._left_of(event)) is not event:
             self._touched.add(event.id)
             self._touched_threads.add(event.thread)
         return left
 
+    def _left_of(self, event: EventRecord) -> EventRecord | None:
+        if event.id in self.destroyed:
+            return None
+        event = functools.reduce(events.less_absorbed, self._absorbed.get(event.id, ()), event)
+        return events.left_of(event, self._target, self._ledger, self._machines)
+
     def _event(self, event: EventRecord) -> EventRecord | None:
-        left = None if event.id in self.destroyed else events.left_of(event, self._target, self._ledger, self._machines)
+        left = self._left_of(event)
         return left and left.but(**{link: tuple(dict.fromkeys(self._linked(left, link))) for link in LINKS})
 
     def _linked(self, event: EventRecord, link: str) -> Iterator[str]:

@@ -73,7 +73,7 @@ def unquoted(transaction: Transaction, ledger: Ledger, before: datetime) -> Targ
     kept |= {(sighting.conversation, sighting.message) for sighting in sightings}
 
     def has_expired(message: MessageRecord) -> bool:
-        is_read = not message.pending and message.claude in (None, "read", "failed")
+        is_read = not (message.pending or message.fault) and message.claude in (None, "read", "failed")
         return message.time < before and is_read and (message.conversation, message.id) not in kept
 
     return Target("old messages", _tombstones(transaction), _messages(transaction, has_expired))

@@ -43,7 +43,7 @@ class Tombstones:
 
     def is_forgotten(self, speaker: str, person: str | None = None) -> bool:
         """A namesake is told apart where the source gave both of them an id."""
-        key = names.key_of(speaker) or speaker
+        key = names.speaker_key(speaker)
         if person:
             return self._knows("person", person) or self._knows("speaker with no id", key)
         return self._knows("speaker", key)

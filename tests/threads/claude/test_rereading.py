@@ -99,6 +99,16 @@ def test_other_names_let_recall_match_a_paraphrase_with_no_call(api, claude):
     assert len(api.calls) == 1
 
 
+def test_a_decision_that_claude_saw_but_misquoted_keeps_its_stand_in(api, claude):
+    misquoted = event()
+    api.script = [{"events": [misquoted | {"quotes": [*misquoted["quotes"], {"message": 1, "text": "never said"}]}]}]
+    claude.add(chat("2025-01-01", BILLING))
+
+    claude.flush()
+
+    assert [(e.choice, e.origin) for e in claude.events()] == [("Postgres", "local")]
+
+
 @pytest.mark.parametrize(
     "invented",
     [

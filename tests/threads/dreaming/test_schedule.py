@@ -25,3 +25,11 @@ def test_a_dream_can_follow_the_end_of_a_task(space, scope):
     space.prefer(version=0, dream_after_task=True)
     space.end_task()
     assert [dreams(scope), dreams(scope)] == [True, False]
+
+
+def test_forgetting_the_newest_messages_does_not_set_off_dream_after_dream(space, scope):
+    space.prefer(version=0, dream_after_messages=1)
+    space.add(chat("2025-01-01", "Hello"))
+    space.forget(conversation="2025-01-01")
+
+    assert [dreams(scope), dreams(scope)] == [True, False]
