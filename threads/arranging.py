@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from whythread.storage.records import EventRecord, ThreadRecord
-from whythread.threads import browse, views
+from whythread.threads import lookup, views
 from whythread.threads.editing import require_version, thread_titled
 from whythread.threads.errors import InvalidInput
 from whythread.threads.ledger import Draft
@@ -35,7 +35,7 @@ def edit_thread(scope: Scope, name: str, wanted: ThreadEdit) -> views.Thread:
 def merge(scope: Scope, name: str, wanted: Merge) -> views.Thread:
     """Gives the thread that took the other in."""
     with scope.editing("merge threads") as draft:
-        target = browse.current(draft, browse.find_thread(draft, wanted.into))
+        target = lookup.current(draft, lookup.find_thread(draft, wanted.into))
         merge_into(draft, _as_read(draft, name, wanted.version), target)
     return thread_view(draft, draft.threads[target.id])
 
@@ -45,7 +45,7 @@ def split(scope: Scope, name: str, wanted: Split) -> views.Thread:
     wanted = scope.masked(wanted)
     with scope.editing("split a thread") as draft:
         thread = _as_read(draft, name, wanted.version)
-        events = [browse.find_event(draft, id_) for id_ in wanted.events]
+        events = [lookup.find_event(draft, id_) for id_ in wanted.events]
         if stranger := next((event for event in events if event.thread != thread.id), None):
             raise InvalidInput(f"events: {stranger.id} is not on the thread {thread.title!r}")
         target = thread_titled(draft, wanted.title)
@@ -69,7 +69,7 @@ def move(draft: Draft, events: Iterable[EventRecord], target: ThreadRecord) -> N
 
 
 def _as_read(draft: Draft, name: str, version: int) -> ThreadRecord:
-    thread = browse.find_thread(draft, name)
+    thread = lookup.find_thread(draft, name)
     require_version(thread, version)
     if thread.state == "merged":
         raise InvalidInput(f"the thread {thread.title!r} was merged into {thread.merged_into}; change that one")

@@ -1,24 +1,19 @@
-"""Lists and looks up threads, events and conversations."""
+"""Lists and shows threads, events and conversations."""
 
-import base64
 import functools
-import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
-from typing import TypeVar
 
-from whythread.storage.records import EventRecord, ThreadRecord
+from whythread.storage.records import EventRecord
 from whythread.threads import standing, views
-from whythread.threads.errors import InvalidInput, NotFound
+from whythread.threads.errors import NotFound
 from whythread.threads.ledger import Ledger, in_time
+from whythread.threads.lookup import find_event, find_thread, is_listed
+from whythread.threads.paging import Place, numbered_cursor, paged
 from whythread.threads.present import event_view, thread_view, timeline_view
 from whythread.threads.requests import EventFilter, Paging, ThreadFilter
 from whythread.threads.scope import Scope
-
-T = TypeVar("T")
-V = TypeVar("V")
-Place = tuple[float, float, str]
 
 ACTIVITY_MONTHS = 12
 
@@ -108,66 +103,6 @@ def names(scope: Scope) -> dict[str, str]:
     return {t.id: t.title for t in ledger.threads.values()} | {e.id: e.statement for e in ledger.live(ledger.events)}
 
 
-def is_listed(ledger: Ledger, thread: ThreadRecord) -> bool:
-    return thread.state != "merged" and (thread.named or bool(ledger.events_of(thread.id)))
-
-
-def find_event(ledger: Ledger, id_: str) -> EventRecord:
-    if id_ not in ledger.events:
-        raise NotFound(f"there is no event {id_!r}")
-    return ledger.events[id_]
-
-
-def find_thread(ledger: Ledger, name: str, *, loosely: bool = False) -> ThreadRecord:
-    """By id or title; `loosely`, also by a part of the title. Only reading is loose: an edit must not guess."""
-    if name in ledger.threads:
-        return ledger.threads[name]
-    found = titled(ledger, name)
-    if not found and loosely and name.strip():
-        found = [t for t in ledger.threads.values() if name.casefold() in t.title.casefold() and is_listed(ledger, t)]
-    if not found:
-        raise NotFound(f"there is no thread {name!r}")
-    if len(found) > 1:
-        listed = ", ".join(f"{thread.title} ({thread.id})" for thread in found[:8])
-        raise InvalidInput(f"{name!r} could be any of {len(found)} threads; give an id: {listed}")
-    return found[0]
-
-
-def titled(ledger: Ledger, title: str) -> list[ThreadRecord]:
-    """The threads with this title. That of a merged thread leads to the one that took it in."""
-    found = (current(ledger, t) for t in ledger.threads.values() if t.title.casefold() == title.casefold())
-    return sorted({thread.id: thread for thread in found}.values(), key=lambda t: (not t.named, t.created_at))
-
-
-def current(ledger: Ledger, thread: ThreadRecord) -> ThreadRecord:
-    for _ in ledger.threads:
-        if thread.merged_into is None or thread.merged_into not in ledger.threads:
-            break
-        thread = ledger.threads[thread.merged_into]
-    return thread
-
-
-def paged(items: Iterable[T], paging: Paging, place_of: Callable[[T], Place], view: Callable[[T], V]) -> views.Page[V]:
-    """The cursor is the last item's place, so that what is added meanwhile shifts no page."""
-    placed = sorted(((place_of(item), item) for item in items), key=lambda pair: pair[0])
-    if paging.cursor:
-        last = _read_cursor(paging.cursor)
-        placed = [pair for pair in placed if pair[0] > last]
-    page = placed[: paging.limit]
-    cursor = base64.urlsafe_b64encode(json.dumps(page[-1][0]).encode()).decode() if len(placed) > len(page) else None
-    return views.Page(items=[view(item) for _, item in page], next=cursor)
-
-
-def numbered_cursor(paging: Paging) -> int | None:
-    if paging.cursor is not None and not is_number(paging.cursor):
-        raise _bad_cursor()
-    return int(paging.cursor) if paging.cursor else None
-
-
-def is_number(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 10
-
-
 @functools.lru_cache(4)
 def _timeline(ledger: Ledger, thread: str, as_of: datetime | None) -> views.Timeline:
     """A ledger never changes, and a reader goes back and forth on one thread."""
@@ -181,15 +116,3 @@ def _month(moment: datetime) -> int:
 def _place_in_time(event: EventRecord) -> Place:
     happened_at, recorded_at, id_ = in_time(event)
     return happened_at.timestamp(), recorded_at.timestamp(), id_
-
-
-def _read_cursor(cursor: str) -> Place:
-    try:
-        first, second, id_ = json.loads(base64.urlsafe_b64decode(cursor))
-        return float(first), float(second), str(id_)
-    except (ValueError, TypeError):
-        raise _bad_cursor() from None
-
-
-def _bad_cursor() -> InvalidInput:
-    return InvalidInput("cursor: not one that this list gave; pass the `next` of the page before")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from whythread.storage.records import EventRecord, Evidence, RejectedOption
-from whythread.threads import browse, editing, graph, standing
+from whythread.threads import editing, graph, lookup, standing
 from whythread.threads.digests import digest
 from whythread.threads.forgetting.tombstones import Tombstones
 from whythread.threads.ledger import Draft, Ledger
@@ -181,7 +181,7 @@ def _blank(id_: str, thread: str, statement: str) -> EventRecord:
 
 def _thread(draft: Draft, document: Written, written: WrittenEvent) -> str:
     if document.thread in draft.threads:
-        return browse.current(draft, draft.threads[document.thread or ""]).id
+        return lookup.current(draft, draft.threads[document.thread or ""]).id
     earlier = draft.live(written.fields.supersedes) if document.thread is None else []
     return earlier[0].thread if earlier else editing.thread_titled(draft, document.title).id
 
@@ -194,7 +194,7 @@ def _retitle(draft: Draft, document: Written, applied: Applied) -> None:
             draft.put(thread.but(title=document.title, named=True))
         else:
             told = f"{document.name}: the thread is now titled “{thread.title}”, and the file says “{document.title}”"
-            _keep_as_note(draft, browse.current(draft, thread).id, told, applied)
+            _keep_as_note(draft, lookup.current(draft, thread).id, told, applied)
 
 
 def _keep_as_note(draft: Draft, thread: str, told: str, applied: Applied, about: tuple[str, ...] = ()) -> None:

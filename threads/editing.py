@@ -6,7 +6,7 @@ from typing import Any
 
 from whythread.detectors.findings import Turn
 from whythread.storage.records import Entity, EventRecord, Evidence, RejectedOption, ThreadRecord
-from whythread.threads import browse, graph, placing, views
+from whythread.threads import graph, lookup, placing, views
 from whythread.threads.errors import Conflict, InvalidInput, NotFound, Unavailable
 from whythread.threads.gists import fields_of, gist_of
 from whythread.threads.ledger import LINKS, Draft, Ledger, new_id
@@ -43,7 +43,7 @@ def record(scope: Scope, new: NewEvent) -> views.Event:
 def edit(scope: Scope, id_: str, wanted: EventEdit) -> views.Event:
     wanted = scope.masked(wanted)
     with scope.editing(_edit_action(wanted)) as draft:
-        event = browse.find_event(draft, id_)
+        event = lookup.find_event(draft, id_)
         require_version(event, wanted.version)
         fields = _given(wanted)
         if "rejected" in fields:
@@ -73,13 +73,13 @@ def require_version(entity: Entity, version: int) -> None:
 
 def named_thread(draft: Draft, fields: EventFields) -> str | None:
     if fields.thread:
-        return browse.current(draft, browse.find_thread(draft, fields.thread)).id
+        return lookup.current(draft, lookup.find_thread(draft, fields.thread)).id
     return thread_titled(draft, fields.topic).id if fields.topic else None
 
 
 def thread_titled(draft: Draft, title: str) -> ThreadRecord:
     """To name a topic is to open its thread."""
-    found = next(iter(browse.titled(draft, title)), None)
+    found = next(iter(lookup.titled(draft, title)), None)
     thread = found or ThreadRecord(id=new_id("t"), title=title, created_at=datetime.now(UTC))
     return draft.put(thread.but(named=True, state=thread.state or "open"))
 

@@ -6,9 +6,10 @@ from typing import Any
 from whythread.storage.queries import revive
 from whythread.storage.records import ENTITIES, ChangeRecord, Entity, Entry, EventRecord, MessageRecord, ThreadRecord
 from whythread.storage.transaction import Transaction
-from whythread.threads import browse, graph, intake, sightings, views
+from whythread.threads import graph, intake, sightings, views
 from whythread.threads.errors import Conflict, Denied, InvalidInput, NotFound
 from whythread.threads.ledger import Draft, new_id
+from whythread.threads.paging import is_number, numbered_cursor
 from whythread.threads.requests import ChangeFilter
 from whythread.threads.scope import Scope, snapshot
 
@@ -20,7 +21,7 @@ _DERIVED = ("summary", "sighting", "suggestion")
 def changes(scope: Scope, wanted: ChangeFilter) -> views.Page[views.Change]:
     """Newest first."""
     with scope.reading() as transaction:
-        found = transaction.changes.latest(wanted.limit + 1, before=browse.numbered_cursor(wanted), batch=wanted.batch)
+        found = transaction.changes.latest(wanted.limit + 1, before=numbered_cursor(wanted), batch=wanted.batch)
         page = found[: wanted.limit]
         undone = _undone(transaction, [change.number for change in page])
     items = [change_view(change, undone.get(change.number)) for change in page]
@@ -29,7 +30,7 @@ def changes(scope: Scope, wanted: ChangeFilter) -> views.Page[views.Change]:
 
 def one(scope: Scope, id_: str) -> views.Change | None:
     with scope.reading() as transaction:
-        change = transaction.changes.get(int(id_)) if browse.is_number(id_) else None
+        change = transaction.changes.get(int(id_)) if is_number(id_) else None
         return change_view(change, _undone(transaction, [change.number]).get(change.number)) if change else None
 
 
@@ -42,7 +43,7 @@ def last_about(scope: Scope, id_: str) -> str | None:
 def revert(scope: Scope, name: str, *, as_admin: bool = True) -> views.Reverted:
     """Revert a change, or all of a batch such as an import or a dream. It is done whole or not at all."""
     with scope.writing() as transaction:
-        numbers = [int(name)] if browse.is_number(name) else transaction.changes.numbers_in(name)
+        numbers = [int(name)] if is_number(name) else transaction.changes.numbers_in(name)
         first = transaction.changes.get(numbers[0]) if numbers else None
         if first is None:
             raise NotFound(f"there is no change or batch {name!r}")

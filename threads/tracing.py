@@ -4,7 +4,7 @@ from typing import Any
 
 from whythread.detectors.prose import shorten
 from whythread.detectors.words import share_named
-from whythread.threads import browse, graph, standing, views
+from whythread.threads import graph, lookup, standing, views
 from whythread.threads.ledger import in_time
 from whythread.threads.present import event_view, objection_view
 from whythread.threads.scope import Scope
@@ -14,12 +14,12 @@ _SHAPES = {"option": '(["{}"])', "attempt": '[/"{}"/]', "outcome": '[/"{}"/]'}
 
 def chain(scope: Scope, event: str) -> list[views.Event]:
     ledger = scope.ledger()
-    return [event_view(ledger, one) for one in graph.chain(ledger, browse.find_event(ledger, event))]
+    return [event_view(ledger, one) for one in graph.chain(ledger, lookup.find_event(ledger, event))]
 
 
 def dependents(scope: Scope, event: str) -> list[views.Event]:
     ledger = scope.ledger()
-    return [event_view(ledger, one) for one in graph.dependents(ledger, browse.find_event(ledger, event))]
+    return [event_view(ledger, one) for one in graph.dependents(ledger, lookup.find_event(ledger, event))]
 
 
 def objections(scope: Scope, option: str) -> list[views.Objection]:
@@ -37,7 +37,7 @@ def exported(scope: Scope, thread: str | None = None) -> views.Graph:
     import networkx as nx
 
     ledger = scope.ledger()
-    whole = graph.whole(ledger, [browse.find_thread(ledger, thread, loosely=True).id] if thread else ledger.threads)
+    whole = graph.whole(ledger, [lookup.find_thread(ledger, thread, loosely=True).id] if thread else ledger.threads)
     data = nx.node_link_data(whole, edges="edges")
     return views.Graph(**data, mermaid=_mermaid(data["nodes"], data["edges"]))
 

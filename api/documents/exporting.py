@@ -8,7 +8,7 @@ from whythread.api.files import write_whole
 from whythread.api.importers.markdown import FORMAT
 from whythread.api.importers.source import Hints, Source
 from whythread.storage.records import Entity
-from whythread.threads import browse, documents, views
+from whythread.threads import documents, lookup, views
 from whythread.threads.errors import InvalidInput
 from whythread.threads.ledger import Draft
 from whythread.threads.present import timeline_view
@@ -27,7 +27,7 @@ def export(scope: Scope, folder: Path, kind: str) -> views.Exported:
             return views.Exported(files=[whole.FILE], kept=[])
         ledger = scope.ledger()
         timelines = [
-            timeline_view(ledger, thread) for thread in ledger.threads.values() if browse.is_listed(ledger, thread)
+            timeline_view(ledger, thread) for thread in ledger.threads.values() if lookup.is_listed(ledger, thread)
         ]
         files, kept = (madr.files(timelines), []) if kind == "madr" else _markdown(scope, timelines, folder)
         for name, text in files.items():

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import run, stored_text
 from whythread import Memory
+from whythread.storage.schema import VERSIONS
 
 HERE = Path(__file__).parent
 
@@ -23,7 +24,8 @@ def assert_whole(space):
     assert [event.choice for event in space.events()] == ["RQ", "Postgres"]
     assert [change.who for change in space.history()][-1] == "Tom"
     assert len(space.dreams()) == 1
-    assert space.why("Why not MongoDB?").passages[0].conversation == "c1"
+    recalled = space.why("Why not MongoDB?")
+    assert (recalled.events[0].choice, recalled.passages[0].conversation) == ("Postgres", "c1")
 
 
 @pytest.mark.parametrize("dump", sorted(HERE.glob("format-*.sql")), ids=lambda path: path.stem)
@@ -33,8 +35,9 @@ def test_an_older_store_is_backed_up_and_then_migrated(dump, tmp_path):
 
     with Memory(home) as memory:
         assert_whole(memory.space("team"))
-        with closing(sqlite3.connect(home / f"whythread.db.{dump.stem}")) as copy:
-            assert copy.execute("SELECT version_num FROM alembic_version").fetchone() == (dump.stem[-4:],)
+        if dump.stem[-4:] != VERSIONS[-1]:
+            with closing(sqlite3.connect(home / f"whythread.db.{dump.stem}")) as copy:
+                assert copy.execute("SELECT version_num FROM alembic_version").fetchone() == (dump.stem[-4:],)
 
         memory.space("team").forget("Ira")
         assert "transactions" not in stored_text(home)

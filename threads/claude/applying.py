@@ -6,7 +6,7 @@ from whythread.detectors.claude import extraction
 from whythread.detectors.words import within_name
 from whythread.storage.records import EventRecord, MessageRecord, SightingRecord
 from whythread.storage.transaction import Transaction
-from whythread.threads import browse, graph, placing, sightings, standing, succession
+from whythread.threads import graph, lookup, placing, sightings, standing, succession
 from whythread.threads.claude.briefing import Ticket
 from whythread.threads.digests import digest
 from whythread.threads.ledger import Draft, in_time
@@ -119,7 +119,7 @@ class _Replacement:
         thread = thread or next(
             (event.thread for event in self._events([*reported.supersedes, *reported.outcome_of])), None
         )
-        thread = thread or next((t.id for t in browse.titled(draft, topic) if draft.events_of(t.id) or t.named), None)
+        thread = thread or next((t.id for t in lookup.titled(draft, topic) if draft.events_of(t.id) or t.named), None)
         thread = thread or placing.new_thread(draft, topic, replaced)
         return self._topics.setdefault(topic.casefold(), thread) if reported.thread is None else thread
 
@@ -129,7 +129,7 @@ class _Replacement:
             return None
         id_, events = self._ticket.threads[int(reference[1:]) - 1]
         thread = self._draft.threads.get(next((event.thread for event in self._draft.live(events)), id_))
-        return browse.current(self._draft, thread).id if thread else None
+        return lookup.current(self._draft, thread).id if thread else None
 
     def _link(self, reported: extraction.Reported, event: EventRecord) -> None:
         draft = self._draft

@@ -6,7 +6,7 @@ from typing import Any
 
 from whythread.detectors.words import same_name
 from whythread.storage.records import EventRecord, Evidence, RejectedOption, SuggestionRecord
-from whythread.threads import arranging, browse, editing, standing
+from whythread.threads import arranging, editing, lookup, standing
 from whythread.threads.ledger import LINKS, Draft, new_id
 
 
@@ -17,7 +17,7 @@ def carry_out(draft: Draft, suggestion: SuggestionRecord) -> None:
 
 def _merge_events(draft: Draft, _: SuggestionRecord, keep: str, drop: str) -> None:
     """The first takes in all that the second says. The second is retracted, and so can still be looked up."""
-    kept, dropped = browse.find_event(draft, keep), browse.find_event(draft, drop)
+    kept, dropped = lookup.find_event(draft, keep), lookup.find_event(draft, drop)
     links = {link: _without((*getattr(kept, link), *getattr(dropped, link)), keep, drop) for link in LINKS}
     merged = kept.but(
         **links,
@@ -41,11 +41,11 @@ def _merge_events(draft: Draft, _: SuggestionRecord, keep: str, drop: str) -> No
 
 
 def _merge_threads(draft: Draft, _: SuggestionRecord, source: str, target: str) -> None:
-    arranging.merge_into(draft, browse.find_thread(draft, source), browse.find_thread(draft, target))
+    arranging.merge_into(draft, lookup.find_thread(draft, source), lookup.find_thread(draft, target))
 
 
 def _move(draft: Draft, _: SuggestionRecord, event: str, thread: str) -> None:
-    arranging.move(draft, [browse.find_event(draft, event)], browse.find_thread(draft, thread))
+    arranging.move(draft, [lookup.find_event(draft, event)], lookup.find_thread(draft, thread))
 
 
 def _link(draft: Draft, _: SuggestionRecord, events: list[str]) -> None:
@@ -54,7 +54,7 @@ def _link(draft: Draft, _: SuggestionRecord, events: list[str]) -> None:
 
 
 def _supersede(draft: Draft, _: SuggestionRecord, new: str, old: str) -> None:
-    event = browse.find_event(draft, new)
+    event = lookup.find_event(draft, new)
     editing.put_linked(draft, event.but(supersedes=_without((*event.supersedes, old)), corrected=True))
 
 
@@ -63,7 +63,7 @@ def _note(draft: Draft, suggestion: SuggestionRecord, statement: str, topic: str
     cited = (grounds.model_dump(exclude={"event"}) for grounds in suggestion.evidence if grounds.message)
     event = EventRecord(
         id=new_id("e"),
-        thread=browse.find_event(draft, on).thread if on else editing.thread_titled(draft, topic or "Notes").id,
+        thread=lookup.find_event(draft, on).thread if on else editing.thread_titled(draft, topic or "Notes").id,
         kind="note",
         statement=statement,
         relates_to=(on,) if on else (),

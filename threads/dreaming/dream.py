@@ -12,13 +12,14 @@ from datetime import UTC, datetime
 from functools import partial
 
 from whythread.storage.records import DreamRecord, SuggestionRecord
-from whythread.threads import browse, preferences, views
+from whythread.threads import preferences, views
 from whythread.threads.claude import learning, summarising, work
 from whythread.threads.dreaming import chores, offering, patterns, review, staleness, tidying
 from whythread.threads.dreaming.night import Night
 from whythread.threads.errors import Conflict, InvalidInput, WhythreadError, trace
 from whythread.threads.forgetting import forget
 from whythread.threads.ledger import Draft, new_id
+from whythread.threads.paging import numbered_cursor
 from whythread.threads.requests import DreamRequest, Paging
 from whythread.threads.scope import Scope
 
@@ -64,7 +65,7 @@ def dream(scope: Scope, request: DreamRequest, *, nightly: bool = False) -> view
 def reports(scope: Scope, paging: Paging) -> views.Page[views.DreamReport]:
     """Newest first."""
     with scope.reading() as transaction:
-        found = transaction.dreams.latest(paging.limit + 1, before=browse.numbered_cursor(paging))
+        found = transaction.dreams.latest(paging.limit + 1, before=numbered_cursor(paging))
     items = [views.DreamReport.model_validate(record.report) for record in found[: paging.limit]]
     return views.Page(items=items, next=items[-1].id if len(found) > len(items) else None)
 

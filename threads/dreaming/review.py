@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from whythread.storage.records import Entity, SuggestionRecord
-from whythread.threads import browse, views
+from whythread.threads import views
 from whythread.threads.dreaming import actions
 from whythread.threads.dreaming.night import state_of
 from whythread.threads.errors import Conflict, InvalidInput, NotFound
 from whythread.threads.ledger import Draft, Ledger
+from whythread.threads.paging import paged
 from whythread.threads.requests import SuggestionFilter
 from whythread.threads.scope import Scope, entry_of
 
@@ -15,7 +16,7 @@ from whythread.threads.scope import Scope, entry_of
 def suggestions(scope: Scope, wanted: SuggestionFilter) -> views.Page[views.Suggestion]:
     ledger = scope.ledger()
     shown = (one for one in ledger.all(SuggestionRecord).values() if one.status != "queued")
-    return browse.paged(
+    return paged(
         (one for one in shown if wanted.status in (None, status_of(ledger, one))),
         wanted,
         lambda one: (-one.weight if one.status == "pending" else 1, one.number, one.id),

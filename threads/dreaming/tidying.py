@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from whythread.detectors.meaning import Meaning
 from whythread.detectors.words import same_name, stems, terms
 from whythread.storage.records import EventRecord, SuggestionRecord
-from whythread.threads import browse, standing
+from whythread.threads import lookup, standing
 from whythread.threads.dreaming.night import Night, quoted
 from whythread.threads.gists import gist_of
 from whythread.threads.ledger import in_time
@@ -73,7 +73,7 @@ def _misplaced(
 ) -> Iterator[SuggestionRecord]:
     """An event that fits another thread: with its own thread's other events it is a merge, and alone it is a stray."""
     ledger, own = night.ledger, night.ledger.threads[event.thread]
-    namesakes = {thread.id: 1.0 for thread in browse.titled(ledger, own.title) if thread.id in chances}
+    namesakes = {thread.id: 1.0 for thread in lookup.titled(ledger, own.title) if thread.id in chances}
     chance, id_ = max(((c, id_) for id_, c in (chances | namesakes).items() if id_ != own.id), default=(0, own.id))
     other = ledger.threads[id_]
     if chance < _ONE_TOPIC:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from whythread.storage.records import EventRecord, Evidence, MessageRecord, SightingRecord, SuggestionRecord
 from whythread.storage.transaction import Transaction
-from whythread.threads import browse
+from whythread.threads import lookup
 from whythread.threads.errors import NotFound
 from whythread.threads.forgetting.people import Person, Speaker
 from whythread.threads.forgetting.tombstones import Tombstones
@@ -45,7 +45,7 @@ def requested(transaction: Transaction, ledger: Ledger, request: Forget) -> Targ
         again, (speakers, _) = Tombstones.of(transaction).is_forgotten(request.person), _speakers(transaction, ledger)
         return _person(transaction, Person.named([request.person, *request.aliases], speakers, again=again))
     if request.thread:
-        return _thread(transaction, ledger, browse.current(ledger, browse.find_thread(ledger, request.thread)).id)
+        return _thread(transaction, ledger, lookup.current(ledger, lookup.find_thread(ledger, request.thread)).id)
     tombstones = _tombstones(transaction)
     request = tombstones.masked(request)
     found = _messages(transaction, lambda m: m.conversation == request.conversation and request.message in (None, m.id))
@@ -102,7 +102,7 @@ def _thread(transaction: Transaction, ledger: Ledger, thread: str) -> Target:
     quoting: Iterable[Quoting] = (*events, *sightings)
     places = {(cited.conversation, cited.message) for one in quoting for cited in one.evidence}
     places |= {(sighting.conversation, sighting.message) for sighting in sightings}
-    merged = frozenset(one.id for one in ledger.threads.values() if browse.current(ledger, one).id == thread)
+    merged = frozenset(one.id for one in ledger.threads.values() if lookup.current(ledger, one).id == thread)
     found = _messages(transaction, lambda message: (message.conversation, message.id) in places)
     return Target("a thread", _tombstones(transaction), found, threads=merged)
 
