@@ -10,7 +10,7 @@ install: .venv/.linked
 .venv/.installed: requirements.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.lock
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.lock
 	@touch $@
 
 .venv/.linked: .venv/.installed pyproject.toml $(FOLDERS)

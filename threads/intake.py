@@ -65,6 +65,7 @@ def add(scope: Scope, sent: Sequence[NewMessage], *, for_claude: bool = True) ->
             scope.log(
                 transaction, f"add {len(changed)} message{'s' * (len(changed) > 1)}", rewrite(transaction, changed)
             )
+    scope.core.received += accepted
     scope.core.arrivals.set()
     return Receipt(accepted=accepted, duplicates=len(sent) - accepted), {message.conversation for message in messages}
 

@@ -42,6 +42,8 @@ class Core:
             self.store = Store.open(settings.home, settings.database_url)
         # Set when messages arrive, to wake a worker in this process.
         self.arrivals = threading.Event()
+        # How many have arrived in this process.
+        self.received = 0
         self._spaces: OrderedDict[str, Remembered] = OrderedDict()
         self._lock = threading.Lock()
 

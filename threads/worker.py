@@ -24,6 +24,8 @@ _POLL_SECONDS = 2
 _NIGHT_POLL_SECONDS = 20
 _CLAUDE_POLL_SECONDS = 20
 _RETRY_SECONDS = 30
+# A flood is so many messages in one pause: ten times what can be read.
+_FLOOD_MESSAGES, _FLOOD_PAUSE_SECONDS, _FLOOD_PAUSES = 100, 0.1, 30
 
 
 class Worker:
@@ -31,6 +33,7 @@ class Worker:
         self._core = core
         self._stopping = threading.Event()
         self._problems: dict[str, str] = {}
+        self._received = core.received
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
@@ -103,10 +106,18 @@ class Worker:
     def _read(self) -> None:
         """A window from each space in turn, so that one large import starves no other space."""
         load_models(self._core.settings)
+        self._let_a_flood_land()
         self._core.arrivals.clear()
         read = self._in_each(self._core.spaces(pending=True), lambda scope: reading.read_next(scope, wait=False))
         if not any(read) and not self._stopping.is_set():
             self._core.arrivals.wait(_POLL_SECONDS)
+
+    def _let_a_flood_land(self) -> None:
+        """Reading could not keep up with it anyway, and would only hold up those who wait to be acknowledged."""
+        for _ in range(_FLOOD_PAUSES):
+            before, self._received = self._received, self._core.received
+            if self._received - before < _FLOOD_MESSAGES or self._stopping.wait(_FLOOD_PAUSE_SECONDS):
+                return
 
     def _ask_claude(self) -> None:
         self._in_each(self._core.spaces(), work.advance)
