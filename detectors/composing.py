@@ -10,7 +10,8 @@ from whythread.detectors.spans import Fields, Phrase, fields_of
 from whythread.detectors.stop_words import STOP_WORDS
 from whythread.detectors.words import all_words, content_words, same_name
 
-_TALK_QUOTED, _ASSENT_WORDS = 3, 2
+_TALK_QUOTED, _ASSENT_WORDS, _OPTIONS_STATED = 3, 2, 2
+_SURE_OPTION = 0.45
 
 
 def decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[int], confidence: float) -> Finding:
@@ -26,7 +27,7 @@ def decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[in
     telling = _sentences(reading.segments[fields.choice.segment], [fields.choice]) if fields.choice else fullest.text
     gist = Gist(
         kind=kind,
-        statement=wording.statement(telling, subject, choice, [option.name for option in rejected]),
+        statement=wording.statement(telling, subject, choice, _stated(fields)),
         subject=subject,
         choice=choice,
         rationale=_text(fields.rationale),
@@ -53,6 +54,13 @@ def trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> Fi
         dated_by=said,
         failed=acts["failed"] > 0.5 if acts["outcome"] > 0.5 else None,
     )
+
+
+def _stated(fields: Fields) -> list[str]:
+    """A statement is read alone, so it leaves the doubtful options to the list. A rejection has to name its best."""
+    options = sorted((name for name, _ in fields.rejected), key=lambda name: -name.chance)
+    sure = [name for name in options if name.chance >= _SURE_OPTION] or ([] if fields.choice else options[:1])
+    return [_text(name) or "" for name in sorted(sure[:_OPTIONS_STATED], key=lambda name: name.place)]
 
 
 def _with_its_verb(option: Phrase, phrases: list[Phrase], reading: Reading) -> Phrase:

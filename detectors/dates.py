@@ -38,7 +38,7 @@ def _pattern(body: str) -> re.Pattern[str]:
 _TWO_DAYS = _pattern("(?:the )?day before yesterday|позавчера|позавчора|przedwczoraj")
 _ONE_DAY = _pattern("yesterday|last night|вчера|[ву]чора|wczoraj")
 # With no count, only a singular means one: "неделю назад", but not "years ago".
-_SINGULAR = "день|неделю|месяц|год|тиждень|місяць|рік|dzień|tydzień|miesiąc|rok"
+_SINGULAR = "day|week|month|year|день|неделю|месяц|год|тиждень|місяць|рік|dzień|tydzień|tygodniu|miesiącu?|roku?"
 _SPAN = rf"(?:(?:(?P<digits>\d{{1,3}})|{_COUNT}) |(?=(?:{_SINGULAR})\b))(?:{_UNIT})"
 _AGO = _pattern(rf"{_SPAN} (?:ago|назад|тому|temu)")
 # "If it fails twice in a month" sets no date.

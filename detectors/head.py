@@ -64,6 +64,11 @@ class Head:
         chances = 1 / (1 + np.exp(-logits.clip(-30, 30)))
         return Reading(segments, [dict(zip(ACTS, row, strict=True)) for row in chances.tolist()], memory)
 
+    def small_talk(self, encoded: Encoded) -> float:
+        """By a probe alone, which for a text with no conversation around it does as well, at a fraction of the cost."""
+        logit = encoded.middle.mean(axis=0, dtype=np.float32) @ self._probes["chat_weights"] + self._probes["chat_bias"]
+        return float(1 / (1 + np.exp(-logit.clip(-30, 30))))
+
     def run(self, segments: Sequence[Segment]) -> tuple[Floats, Floats]:
         states = np.concatenate([segment.encoded.middle for segment in segments]).astype(np.float32)
         members, owners = layout(segments)

@@ -8,16 +8,13 @@ import numpy as np
 
 from whythread.detectors.encoder import Floats
 from whythread.detectors.head import WEIGHTS
-from whythread.detectors.meaning import Meaning, overlap
+from whythread.detectors.meaning import Meaning
 from whythread.detectors.profile import Profile
 from whythread.detectors.quantities import meets_threshold
 from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
-from whythread.detectors.words import all_words, forms_sought
 
 # Takes a model's name and its rows. Training passes one that collects the rows, so both sides see the same signals.
 Scorer = Callable[[str, Sequence[Signals]], list[float]]
-
-_PUT_FORWARD = 0.3
 
 
 @dataclass(frozen=True)
@@ -75,12 +72,8 @@ class Linker:
 
     def proposes(self, text: Meaning, stance: Stance, barred: Sequence[Barred]) -> list[float]:
         rows = [self.comparer.proposal(text, stance, one.event, one.option, one.held) for one in barred]
-        ranked_by = ("option_soft", "option_topical", "whole_topical")
-        chances = self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
-        return [
-            chance / 2 if _names_another(text, stance, one) else chance
-            for chance, one in zip(chances, barred, strict=True)
-        ]
+        ranked_by = ("option_soft", "option_topical", "offer_option", "whole_topical")
+        return self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
 
     def meets(self, news: Meaning, events: Sequence[Profile]) -> list[float]:
         """Whether the news may have met each event's revisit condition. A number that falls short has not."""
@@ -95,17 +88,6 @@ class Linker:
         apart = self.comparer.apart_from_the_crowd(text, rivals) if rows else []
         joined = [row | more for row, more in zip(rows, apart, strict=True)]
         return self._score(model, with_margins(joined, *ranked_by, "own_best"))
-
-
-def _names_another(text: Meaning, stance: Stance, barred: Barred) -> bool:
-    """To the encoder, two brands are as alike as a name and its paraphrase. But a new proper name is a new option."""
-    if barred.option.text.islower() or overlap(barred.option, text).hard:
-        return False
-    proper = {word.text for word in list(all_words(text.text))[1:] if text.text[word.start].isupper()}
-    return any(
-        word in proper and put_forward > _PUT_FORWARD and barred.event.whole.forms.isdisjoint(forms_sought(word))
-        for word, put_forward, _ in stance.words
-    )
 
 
 def scorer(arrays: Mapping[str, Floats]) -> Scorer:

@@ -88,8 +88,8 @@ class LocalDetector:
         up, down = (chances[:, FIELDS.index(name)].tolist() for name in ("choice", "option"))
         return Stance(reading.acts[0], list(zip((word.text for word in words), up, down, strict=True)))
 
-    def acts(self, text: str) -> dict[str, float]:
-        return self._head.read([Segment(0, 0, "", False, self._encoder.encode(text))]).acts[0]
+    def small_talk(self, text: str) -> float:
+        return self._head.small_talk(self._encoder.encode(text))
 
     def _segments(self, turns: Sequence[Turn], places: list[tuple[int, int, int]]) -> list[Segment]:
         encodings = self._encoder.encode_all(turns[number].text[start:end] for number, start, end in places)
@@ -114,9 +114,8 @@ class LocalDetector:
     def _decisions(self, reading: Reading, anchor: int) -> list[Finding]:
         acts, (phrases, tagging) = reading.acts[anchor], self._tagged(reading, anchor)
         retold = acts["retells"] >= RETELLS and acts["retells"] > acts["settles"]
-        confidence = (
-            acts["retells"] if retold else self._judge("decision", signals_of(reading, anchor, phrases, tagging))
-        )
+        signals = signals_of(reading, anchor, phrases, tagging)
+        confidence = acts["retells"] if retold else self._judge("decision", signals)
         if confidence < KEPT:
             return []
         groups = by_decision(phrases, anchor, reading.segments[anchor].encoded.text)

@@ -1,4 +1,4 @@
-"""A text's meaning as vectors: one for the whole, and one for each word that says something."""
+"""A text's meaning as vectors: one for the whole, one for its topic, and one for each word that says something."""
 
 import functools
 import math
@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from whythread.detectors.encoder import WIDTH, Encoded, Floats, Ints, unit
+from whythread.detectors.salience import rarity, topic_of
 from whythread.detectors.words import content_words, forms_offered, forms_sought
 
-# The encoder's pieces are numbered by how common they are, which tells how much a word says in any language.
-_COMMON_PIECE, _RARE_PIECE, _LEAST_WEIGHT = 200, 40_000, 0.2
+_LEAST_WEIGHT = 0.2
 # Below this cosine two words in context are unrelated; read off the corpus.
 _UNRELATED = 0.45
 _MOST_WORDS, _SENTENCE_CHARS = 120, 90
@@ -22,6 +22,7 @@ _MOST_WORDS, _SENTENCE_CHARS = 120, 90
 class Meaning:
     text: str
     vector: Floats
+    topic: Floats
     weights: Floats
     packed_words: Ints
 
@@ -32,20 +33,24 @@ class Meaning:
         vectors = owns.astype(np.float32) @ encoded.last.astype(np.float32)
         packed = np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)).astype(np.int8)
         rarest = (owns * encoded.ids).max(axis=1, initial=1) * np.maximum(owns.sum(axis=1), 1) ** 2
-        weights = np.log(rarest / _COMMON_PIECE) / np.log(_RARE_PIECE / _COMMON_PIECE)
-        stored = (
-            part.astype(np.float16).astype(np.float32) for part in (encoded.vector, weights.clip(_LEAST_WEIGHT, 1))
+        vector, topic, weights = (
+            part.astype(np.float16).astype(np.float32)  # As they will be once stored.
+            for part in (encoded.vector, topic_of(encoded), rarity(rarest).clip(min=_LEAST_WEIGHT))
         )
-        return cls(encoded.text, next(stored), next(stored), packed)
+        return cls(encoded.text, vector, topic, weights, packed)
 
     @classmethod
     def joined(cls, parts: Sequence["Meaning"]) -> "Meaning":
-        """Costs no pass of the encoder, and keeps each part's words as they were meant there."""
+        """Costs no pass of the encoder, and keeps each part's words as they were meant there. In the vector, a few
+        words count for less than a sentence, and a paragraph for no more."""
         if len(parts) == 1:
             return parts[0]
         whole = cls(
             "\n".join(part.text for part in parts),
-            joined_vector([part.text for part in parts], [part.vector for part in parts]),
+            unit(
+                sum((min(len(part.text), _SENTENCE_CHARS) * part.vector for part in parts), np.zeros(WIDTH, np.float32))
+            ),
+            np.sum([part.topic for part in parts], axis=0),
             np.concatenate([part.weights for part in parts]),
             np.concatenate([part.packed_words for part in parts]),
         )
@@ -53,15 +58,14 @@ class Meaning:
         return whole
 
     @classmethod
-    def unpack(cls, text: str, vector: bytes, words: bytes) -> "Meaning":
+    def unpack(cls, text: str, vectors: bytes, words: bytes) -> "Meaning":
         count = len(words) // (WIDTH + 2)
         weights = np.frombuffer(words, np.float16, count).astype(np.float32)
-        return cls(
-            text, unpack_vector(vector), weights, np.frombuffer(words, np.int8, -1, 2 * count).reshape(-1, WIDTH)
-        )
+        vector, topic = unpack_vector(vectors).reshape(2, WIDTH)
+        return cls(text, vector, topic, weights, np.frombuffer(words, np.int8, -1, 2 * count).reshape(-1, WIDTH))
 
     def pack(self) -> tuple[bytes, bytes]:
-        return pack_vector(self.vector), pack_vector(self.weights) + self.packed_words.tobytes()
+        return pack_vector(np.stack([self.vector, self.topic])), pack_vector(self.weights) + self.packed_words.tobytes()
 
     @functools.cached_property
     def words(self) -> list[str]:
@@ -100,7 +104,7 @@ def overlap(wanted: Meaning | None, within: Meaning | None) -> Overlap:
     if not wanted or not within or not wanted.words or not within.words:
         return Overlap()
     # A plain loop: over so few words, each call into numpy would cost more than all of it.
-    said, cosines = within.forms, (_word_vectors(wanted) @ _word_vectors(within).T).max(axis=1).tolist()
+    said, cosines = within.forms, (word_vectors(wanted) @ word_vectors(within).T).max(axis=1).tolist()
     total = found = near = best = worst = 0.0
     for forms, cosine, weight in zip(wanted.sought, cosines, wanted.weights.tolist(), strict=True):
         match = (cosine - _UNRELATED) / (1 - _UNRELATED) if cosine > _UNRELATED else 0.0
@@ -111,13 +115,12 @@ def overlap(wanted: Meaning | None, within: Meaning | None) -> Overlap:
     return Overlap(found / total, near / total, math.log1p(found), math.log1p(max(total - near, 0)), best, worst)
 
 
-def joined_vector(texts: Sequence[str], vectors: Sequence[Floats]) -> Floats:
-    """A few words count for less than a sentence, and a paragraph for no more."""
-    return unit(np.array([min(len(text), _SENTENCE_CHARS) for text in texts], np.float32) @ np.array(vectors))
-
-
 def pack_vector(vector: Floats) -> bytes:
     return vector.astype(np.float16).tobytes()
+
+
+def unpack_topic(vectors: bytes) -> Floats:
+    return unpack_vector(vectors)[WIDTH:]
 
 
 def unpack_vector(packed: bytes) -> Floats:
@@ -125,5 +128,5 @@ def unpack_vector(packed: bytes) -> Floats:
 
 
 @functools.lru_cache(512)
-def _word_vectors(meaning: Meaning) -> Floats:
+def word_vectors(meaning: Meaning) -> Floats:
     return unit(meaning.packed_words.astype(np.float32))

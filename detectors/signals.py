@@ -7,16 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whythread.detectors.encoder import Floats, unit
-from whythread.detectors.meaning import Meaning, Overlap, overlap
+from whythread.detectors.encoder import WIDTH, Floats, unit
+from whythread.detectors.meaning import Meaning, Overlap, overlap, word_vectors
 from whythread.detectors.profile import Profile
 from whythread.detectors.quantities import meets_threshold
-from whythread.detectors.words import alike
+from whythread.detectors.words import alike, all_words, forms_sought
 
 Signals = dict[str, float]
 
 # A crowd of two says little about what is usual, so its centre is drawn toward that of all talk.
 _STRANGERS = 3
+# Where the head marks no word as put forward, all count alike.
+_ANY_WORD = 0.03
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Stance:
 
 
 class Comparer:
-    """`projection` keeps the directions of a sentence vector that tell topics apart, and damps those of style."""
+    """`projection` keeps the directions of a topic vector that tell topics apart, and damps those of style."""
 
     def __init__(self, centre: Floats, projection: Floats) -> None:
         self._centre = centre.astype(np.float32)
@@ -39,8 +41,8 @@ class Comparer:
         self.events = functools.lru_cache(64)(self._events)
         self.text_and_event = functools.lru_cache(64)(self._text_and_event)
 
-    def project(self, vectors: Floats) -> Floats:
-        return unit((vectors - self._centre) @ self._projection)
+    def project(self, topics: Floats) -> Floats:
+        return unit((unit(topics) - self._centre) @ self._projection)
 
     def apart_from_the_crowd(self, text: Meaning, groups: Sequence[Sequence[Profile]]) -> list[Signals]:
         """In a bakery everything is about baking. These cosines are of what is left when that much is taken away."""
@@ -48,7 +50,7 @@ class Comparer:
         rows = [Signals(crowd=math.log(len(wholes))) for _ in groups]
         ends = np.cumsum([len(group) for group in groups], dtype=int)
         for name, vectors in (
-            ("own", [m.vector - self._centre for m in wholes]),
+            ("own", [unit(m.topic) - self._centre for m in wholes]),
             ("own_topical", map(self.topical, wholes)),
         ):
             stacked = np.array(list(vectors))
@@ -127,6 +129,13 @@ class Comparer:
             "own_words_said": len(said) / len(own) if own else 0,
             "held_said": max((_within(choice, text) for choice in held), default=0),
             "nearer_than_held": option.cosine(text) - max((choice.cosine(text) for choice in held), default=0.2),
+            **self._offer(text, stance, event, option, held),
+            "option_part": self._nearest_part_naming(option, event, text),
+            "choice_part": self._nearest_part_naming(event.choice, event, text),
+            "has_reason": any(one.reason for one in event.gist.rejected if one.name == option.text),
+            "was_abandoned": all(one.text != option.text for one in event.options),
+            "rivals": math.log1p(len(event.gist.rejected)),
+            "names_another": _names_another(text, stance, event, option),
             "put_forward": max((up for up, _ in named), default=0),
             "put_down": max((down for _, down in named), default=0),
             **_acts(stance.acts, "proposes", "settles", "rejection", "retells", "attempt", "outcome", "asks", "chat"),
@@ -140,8 +149,37 @@ class Comparer:
             "threshold_met": meets_threshold(text.text, event.gist.revisit_if or "") is True,
         }
 
+    def _offer(
+        self, text: Meaning, stance: Stance, event: Profile, option: Meaning, held: Sequence[Meaning]
+    ) -> Signals:
+        """Compares the words that the text puts forward, and not all of it, which is near whatever shares its topic."""
+        chances = {word: up for word, up, _ in stance.words}
+        weights = np.array([chances.get(word, 0) + _ANY_WORD for word in text.words], np.float32) * text.weights
+        offer = self.project(weights @ word_vectors(text))
+
+        def cosine(*names: Meaning | None) -> float:
+            return max((float(offer @ self.topical(name)) for name in names if name), default=0)
+
+        def match(*names: Meaning) -> float:
+            known = np.concatenate([np.zeros((1, WIDTH), np.float32), *map(word_vectors, names)])
+            return float(weights @ (word_vectors(text) @ known.T).max(axis=1) / max(weights.sum(), 1e-6))
+
+        return {
+            "offer_option": cosine(option),
+            "offer_held": cosine(*held),
+            "offer_subject": cosine(event.subject),
+            "offer_in_option": match(option),
+            "offer_in_held": match(*held),
+            "offer_in_event": match(event.whole),
+        }
+
+    def _nearest_part_naming(self, name: Meaning | None, event: Profile, text: Meaning) -> float:
+        """What was said around a name tells what it is."""
+        naming = (part for part in event.parts if name and name.text in part.text)
+        return max((float(self.topical(part) @ self.topical(text)) for part in naming), default=0)
+
     def _topical(self, meaning: Meaning) -> Floats:
-        return self.project(meaning.vector)
+        return self.project(meaning.topic)
 
     def _over(self, text: Meaning, thread: Sequence[Profile], pairs: list[Signals]) -> Signals:
         best = dict(zip(pairs[0], map(max, zip(*(pair.values() for pair in pairs), strict=True)), strict=True))
@@ -178,6 +216,15 @@ def with_margins(rows: Sequence[Signals], *names: str) -> list[Signals]:
             row[f"{name}_margin"] = row[name] - ranked[1 if row[name] == ranked[0] else 0]
             row[f"{name}_lead"] = row[name] - crowd
     return widened
+
+
+def _names_another(text: Meaning, stance: Stance, event: Profile, option: Meaning) -> float:
+    """To the encoder, two brands are as alike as a name and its paraphrase. But a new proper name is a new option."""
+    if option.text.islower() or overlap(option, text).hard:
+        return 0
+    proper = {word.text for word in list(all_words(text.text))[1:] if text.text[word.start].isupper()}
+    new = (up for word, up, _ in stance.words if word in proper and event.whole.forms.isdisjoint(forms_sought(word)))
+    return max(new, default=0)
 
 
 def _overlap(name: str, wanted: Meaning | None, within: Meaning | None) -> Signals:

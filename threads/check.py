@@ -87,9 +87,8 @@ def _weigh(scope: Scope, ledger: Ledger, sentence: str, verdict: Verdict) -> Non
     text, stance = Meaning.of(models.encoder.encode(sentence)), models.detector.stance(sentence)
     near = nearest_events(scope, ledger, text, _SHORTLIST)
     threads = by_thread(near)
-    about = dict(
-        zip(threads, models.linker.about(text, profiles_by_thread(threads), chat=stance.acts["chat"]), strict=True)
-    )
+    chat = models.detector.small_talk(sentence)
+    about = dict(zip(threads, models.linker.about(text, profiles_by_thread(threads), chat=chat), strict=True))
     held = {thread: [e for e in standing.holding(ledger, thread) if e.choice][-_SHORTLIST:] for thread in threads}
     barred = list(_barred(scope, ledger, near, held))
     for (bar, _), chance in zip(barred, models.linker.proposes(text, stance, [one for _, one in barred]), strict=True):

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from whythread.detectors import salience
 from whythread.detectors.encoder import Floats
 from whythread.detectors.encoder_files import ENCODER_ID
 from whythread.detectors.findings import Gist
-from whythread.detectors.meaning import Meaning, unpack_vector
+from whythread.detectors.meaning import Meaning, unpack_topic
 from whythread.detectors.profile import Profile, profiles, texts_of
 from whythread.storage.records import EventRecord
 from whythread.threads.digests import digest
@@ -33,14 +34,14 @@ def meanings_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Mean
     return _meanings.of(ledger.epoch, texts, lambda new: _stored_or_encoded(scope, ledger, new))
 
 
-def vectors_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Floats]:
-    """Sentence vectors alone, which for a whole space are a twentieth of the reading."""
+def topics_of(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Floats]:
+    """Without their words, which for a whole space are nine tenths of the reading."""
     with scope.reading() as transaction:
         stored = transaction.vectors.sentence_vectors([_key(text) for text in texts])
-    known = {text: unpack_vector(stored[key]) for text in texts if (key := _key(text)) in stored}
+    known = {text: unpack_topic(stored[key]) for text in texts if (key := _key(text)) in stored}
     missing = [text for text in dict.fromkeys(texts) if text not in known]
     for start in range(0, len(missing), _ENCODED_AT_ONCE):
-        known |= {m.text: m.vector for m in meanings_of(scope, ledger, missing[start : start + _ENCODED_AT_ONCE])}
+        known |= {m.text: m.topic for m in meanings_of(scope, ledger, missing[start : start + _ENCODED_AT_ONCE])}
     return [known[text] for text in texts]
 
 
@@ -69,4 +70,4 @@ def _encoded(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning
 
 
 def _key(text: str) -> str:
-    return digest(ENCODER_ID, text)
+    return digest(ENCODER_ID, salience.version(), text)

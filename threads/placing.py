@@ -19,6 +19,7 @@ SAME_TOPIC = 0.16
 # A finding less sure than this waits for a person's word.
 SURE = 0.6
 _SHORTLIST = 24
+_SURELY_ITS_TOPIC = 0.8
 _SAME_SUBJECT, _REWORDED = 0.6, 0.7
 _OUTCOME_DAYS = 60
 
@@ -143,7 +144,9 @@ def _says_the_same(finding: Finding, near: Neighbourhood, old: Candidate) -> boo
         return subject.cosine(other) > _SAME_SUBJECT or (finding.retold and near.thread == old.event.thread)
     # "We chose uv" names no topic to go by, and is told again in much the same words.
     is_reworded = not subject and near.profile.whole.cosine(old.profile.whole) >= _REWORDED
-    return is_reworded or near.chances[old.event.thread] >= SAME_TOPIC / 2
+    # A part of a name may be another thing: "this flat" is not "a flat rate".
+    is_a_part = not finding.retold and bool(new.choice and was.choice and not same_name(new.choice, was.choice))
+    return is_reworded or near.chances[old.event.thread] >= (_SURELY_ITS_TOPIC if is_a_part else SAME_TOPIC / 2)
 
 
 def _unbroken(draft: Draft, found: Found, event: EventRecord) -> bool:

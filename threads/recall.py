@@ -124,8 +124,8 @@ def _search(scope: Scope, question: Question) -> Searched:
     if not ledger.epoch or not text:
         return Searched([], [], chat=1)
     query = Meaning.of(scope.models.encoder.encode(text))
-    chat = scope.models.detector.acts(text)["chat"] if ledger.events else 1.0
-    hits = ranked(scope, ledger, query, chat, max(_SHORTLIST, question.limit), question.as_of)
+    chat = scope.models.detector.small_talk(text) if ledger.events else 1.0
+    hits = ranked(scope, ledger, query, chat, max(_SHORTLIST, question.limit), question.as_of) if ledger.events else []
     return Searched(hits[: question.limit], passages.search(scope, query, question.limit, question.as_of), chat)
 
 

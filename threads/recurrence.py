@@ -76,7 +76,9 @@ def _look_back(scope: Scope, draft: Draft, event: EventRecord) -> None:
             continue
         for start, end in segments(message.text)[:2]:
             said = message.text[start:end]
-            remark = Remark(0, Meaning.of(scope.models.encoder.encode(said)), scope.models.detector.acts(said))
+            remark = Remark(
+                0, Meaning.of(scope.models.encoder.encode(said)), {"chat": scope.models.detector.small_talk(said)}
+            )
             about = _mentioned(scope, draft, message, remark)
             if about and about.thread == event.thread:
                 _note(draft, message, event)

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from whythread.detectors.meaning import Meaning, joined_vector
+from whythread.detectors.meaning import Meaning
 from whythread.detectors.profile import Profile, parts_of
 from whythread.detectors.words import stems_of, terms
 from whythread.storage.records import EventRecord
@@ -14,7 +14,7 @@ from whythread.threads.digests import digest
 from whythread.threads.gists import gist_of
 from whythread.threads.index import EventIndex, standardised
 from whythread.threads.ledger import Draft, Ledger, in_time
-from whythread.threads.meanings import profiles_of, vectors_of
+from whythread.threads.meanings import profiles_of, topics_of
 from whythread.threads.scope import Scope
 
 
@@ -73,11 +73,11 @@ def _update(scope: Scope, ledger: Ledger, index: EventIndex) -> None:
     gists = [(e, gist_of(e, ledger.threads.get(e.thread))) for e in sorted(changed, key=in_time) if not e.retracted]
     fresh = [(e, gist) for e, gist in gists if index.digests.get(e.id) != digest(gist, e.happened_at)]
     texts = [part for _, gist in fresh for part in parts_of(gist)]
-    vectors = dict(zip(texts, vectors_of(scope, ledger, texts) if texts else [], strict=True))
+    topics = dict(zip(texts, topics_of(scope, ledger, texts) if texts else [], strict=True))
     for event, gist in fresh:
-        vector = joined_vector(parts_of(gist), [vectors[part] for part in parts_of(gist)])
+        topic = np.sum([topics[part] for part in parts_of(gist)], axis=0)
         said = " ".join([*gist.parts, gist.revisit_if or ""])
-        index.put(event.id, scope.models.linker.comparer.project(vector), terms(said))
+        index.put(event.id, scope.models.linker.comparer.project(topic), terms(said))
         index.times.append(event.happened_at.timestamp())
         index.digests[event.id] = digest(gist, event.happened_at)
     index.revision = ledger.revision

@@ -109,7 +109,7 @@ class Worker:
         self._let_a_flood_land()
         self._core.arrivals.clear()
         read = self._in_each(self._core.spaces(pending=True), lambda scope: reading.read_next(scope, wait=False))
-        if not any(read) and not self._stopping.is_set():
+        if not read and not self._stopping.is_set():
             self._core.arrivals.wait(_POLL_SECONDS)
 
     def _let_a_flood_land(self) -> None:
@@ -130,17 +130,18 @@ class Worker:
             self._core.store.sweep()
         self._stopping.wait(_NIGHT_POLL_SECONDS)
 
-    def _in_each(self, spaces: Iterable[str], job: Callable[[Scope], object]) -> list[object]:
-        """A space that fails starves no other: its error is raised only once none of the others has work left."""
-        results, errors = [], []
+    def _in_each(self, spaces: Iterable[str], job: Callable[[Scope], object]) -> bool:
+        """A job gives True where it has more to do at once. A space that fails starves no other: its error is raised,
+        and so reported, once none of them has more."""
+        has_more, errors = False, []
         for space in takewhile(lambda _: not self._stopping.is_set(), spaces):
             try:
-                results.append(job(self._scope(space)))
+                has_more |= job(self._scope(space)) is True
             except Exception as error:  # noqa: BLE001
                 errors.append(error)
-        if errors and not any(results):
+        if errors and not has_more:
             raise errors[0]
-        return results
+        return has_more
 
     def _scope(self, space: str) -> Scope:
         return self._core.scope(space, who="whythread", source="worker")

@@ -1,6 +1,9 @@
 """The encoder, with what it has encoded kept on disk: that takes minutes, and never changes."""
 
+import os
 import pickle
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from whythread.detectors.encoder import Encoded, Encoder
@@ -24,6 +27,14 @@ class KeepingEncoder(Encoder):
             CACHE.mkdir(exist_ok=True)
             (CACHE / f"encoded-{ENCODER_ID}-{self._saved}").write_bytes(pickle.dumps(new))
             self._saved = len(self._kept)
+
+    def encode_all(self, texts: Iterable[str]) -> list[Encoded]:
+        """Its threads end with the call, so that the process can be forked."""
+        texts = list(texts)
+        if new := [text for text in dict.fromkeys(texts) if text not in self._kept]:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                list(pool.map(self._encode, new))
+        return [self._kept[text] for text in texts]
 
     def _encode(self, text: str) -> Encoded:
         if text not in self._kept:

@@ -141,7 +141,8 @@ def mixed(typings: list[Typings], dice: random.Random) -> Iterator[list[Example]
     quiet = [own for talk in talks if (own := [example for example in talk if example.idle])]
     for _ in range(len(quiet) // 14):
         yield [example for talk in dice.sample(quiet, dice.choice((1, 2, 2, 3, 6, 12))) for example in talk][:_LONGEST]
-    waiting = dice.sample(talks, len(talks))
+    pieces = [piece for n in range(len(talks)) for piece in _cut(_with_a_tail(talks, n, dice), dice)]
+    waiting = dice.sample(pieces, len(pieces))
     while waiting:
         talk, roll = list(waiting.pop()), dice.random()
         while roll < 0.25 and waiting and len(talk) < 30 and dice.random() < 0.8:
@@ -154,6 +155,29 @@ def mixed(typings: list[Typings], dice: random.Random) -> Iterator[list[Example]
         first = dice.randint(_LONGEST // 2, _LONGEST) if len(talk) > _LONGEST else _LONGEST
         yield talk[:first]
         yield from (talk[start : start + _LONGEST] for start in range(first, len(talk), _LONGEST))
+
+
+def _with_a_tail(talks: list[list[Example]], number: int, dice: random.Random) -> list[Example]:
+    """The corpus's conversations tend to end on their decision, and real ones run on. So that the head does not go by
+    that, idle talk is added from a conversation nearby, which is mostly of the same people."""
+    talk, nearby = talks[number], [*talks[max(number - 3, 0) : number], *talks[number + 1 : number + 4]]
+    idle = [example for example in dice.choice(nearby) if example.idle]
+    if len(talk) <= 2 or dice.random() > 0.65:
+        return talk
+    size = dice.randint(1, 4)
+    start = dice.choice((len(idle) - size, dice.randint(0, len(idle))))
+    return talk + idle[max(start, 0) :][:size]
+
+
+def _cut(talk: list[Example], dice: random.Random) -> list[list[Example]]:
+    """Now and then in two, as a conversation that is still going on is, but never just before something is settled."""
+    places = [n for n in range(2, len(talk) - 2) if not any(example.anchors for example in talk[n : n + 3])]
+    if not places or dice.random() > 0.25:
+        return [talk]
+    place = dice.choice(places)
+    named_before = {key for example in talk[:place] for key in example.tags}
+    is_orphaned = any(key in named_before for example in talk[place:] for key in example.anchors)
+    return [talk[:place], talk if is_orphaned else talk[place:]]
 
 
 def _woven(one: list[Example], other: list[Example], dice: random.Random) -> list[Example]:

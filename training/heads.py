@@ -12,27 +12,17 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from training.examples import UNKNOWN, Example, Typings, mixed
-from training.network import TAGS, Network
+from training.muon import Muon
+from training.network import DROPOUT, TAGS, Network
 from whythread.detectors.head import ACTS, FIELDS, flags, layout, surroundings
 
 Batch = list[list[Example]]
 
-WEIGHT_DECAY = 0.1
+EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 12, 3e-3, 0.1
 TOKENS_PER_BATCH = 1600
+_LARGE = 64
 _ACT_WEIGHTS = torch.tensor([{"settles": 6.0, "replaces": 3.0, "rejection": 2.0}.get(act, 1.0) for act in ACTS])
 _SUBJECT_TAGS = [2 * FIELDS.index("subject") + 1, 2 * FIELDS.index("subject") + 2]
-
-
-@dataclasses.dataclass(frozen=True)
-class Stage:
-    epochs: int
-    learning_rate: float
-    dropout: float
-    field_weight: float
-
-
-# The fields are the harder task, and stay half learnt under the dropout that the acts need. So a short stage follows.
-STAGES = (Stage(14, 3e-3, 0.25, 1), Stage(4, 1.2e-3, 0.1, 3))
 
 
 def train(talks: list[Typings], seed: int) -> Network:
@@ -40,8 +30,7 @@ def train(talks: list[Typings], seed: int) -> Network:
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     network, (mean, spread), dice = Network(), _scale_of(talks), random.Random(seed)
-    for stage in STAGES:
-        _fit(network, [list(_batches(talks, dice)) for _ in range(stage.epochs)], stage, mean, spread)
+    _fit(network, [list(_batches(talks, dice)) for _ in range(EPOCHS)], mean, spread)
     network.absorb(mean, spread)
     return network.eval()
 
@@ -51,18 +40,20 @@ def _scale_of(talks: list[Typings]) -> tuple[Tensor, Tensor]:
     return sample.mean(0), sample.std(0)
 
 
-def _fit(network: Network, plan: list[list[Batch]], stage: Stage, mean: Tensor, spread: Tensor) -> None:
-    network.drop.p = stage.dropout
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, stage.learning_rate, sum(map(len, plan)), pct_start=0.1)
+def _fit(network: Network, plan: list[list[Batch]], mean: Tensor, spread: Tensor) -> None:
+    matrices = {part for part in network.parameters() if part.ndim == 2 and min(part.shape) >= _LARGE}
+    muon, rest = Muon(matrices, WEIGHT_DECAY), [part for part in network.parameters() if part not in matrices]
+    optimiser = torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, sum(map(len, plan)), pct_start=0.1)
     for epoch, batches in enumerate(plan, 1):
         started, total = time.monotonic(), 0.0
         for batch in batches:
-            loss = _loss(network, batch, stage, mean, spread)
-            optimiser.zero_grad()
+            loss = _loss(network, batch, mean, spread)
+            network.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
+            muon.step(schedule.get_last_lr()[0])
             schedule.step()
             total += loss.item() / len(batches)
         print(f"epoch {epoch} of {len(plan)}: loss {total:.3f} in {time.monotonic() - started:.0f} s", flush=True)
@@ -79,13 +70,13 @@ def _batches(talks: list[Typings], dice: random.Random) -> Iterator[Batch]:
     yield from dice.sample(batches, len(batches))
 
 
-def _loss(network: Network, batch: Batch, stage: Stage, mean: Tensor, spread: Tensor) -> Tensor:
+def _loss(network: Network, batch: Batch, mean: Tensor, spread: Tensor) -> Tensor:
     talks = [[example.segment for example in talk] for talk in batch]
     layouts = [layout(talk) for talk in talks]
     widest = max(members.shape[1] for members, _ in layouts)
     states = _padded([np.concatenate([segment.encoded.middle for segment in talk]) for talk in talks]).float()
     # One mask a conversation: cheaper than one a token, and it hides a feature from every mention of a word.
-    kept = functional.dropout(torch.ones(len(batch), 1, len(mean)), 0.8 * stage.dropout)
+    kept = functional.dropout(torch.ones(len(batch), 1, len(mean)), 0.8 * DROPOUT)
     logits, memory = network.acts(
         states.sub_(mean).mul_(kept / spread),
         _padded([flags(talk) for talk in talks]),
@@ -95,7 +86,7 @@ def _loss(network: Network, batch: Batch, stage: Stage, mean: Tensor, spread: Te
     wanted = _padded([np.stack([example.acts for example in talk]) for talk in batch], UNKNOWN)
     losses = functional.binary_cross_entropy_with_logits(logits, wanted.clamp(min=0), reduction="none")
     of_acts = (losses * (wanted != UNKNOWN) * _ACT_WEIGHTS).sum()
-    return of_acts / 60 + stage.field_weight * _field_loss(network, batch, memory) / 200
+    return of_acts / 60 + _field_loss(network, batch, memory) / 100
 
 
 @dataclasses.dataclass
@@ -113,16 +104,17 @@ def _field_loss(network: Network, batch: Batch, memory: Tensor) -> Tensor:
     anchored = [found for talk, row in zip(batch, memory.unbind(), strict=True) for found in _anchored(talk, row)]
     if not anchored:
         return torch.zeros(())
+    tags = _padded([found.tags for found in anchored], UNKNOWN)
     logits = network.fields(
         pad_sequence([found.memory for found in anchored], batch_first=True),
         _padded([found.distances for found in anchored]),
         _padded([found.ties for found in anchored]),
+        tags != UNKNOWN,
     )
     chances, on_topic = logits[..., :TAGS].log_softmax(-1), _padded([found.on_topic for found in anchored])
     strayed = functional.binary_cross_entropy_with_logits(
         logits[..., TAGS], on_topic[..., 0], on_topic[..., 1], reduction="sum"
     )
-    tags = _padded([found.tags for found in anchored], UNKNOWN)
     right = chances.gather(-1, tags.clamp(min=0).unsqueeze(-1)).squeeze(-1)
     # Where subjects are not marked, an unmarked token may be one.
     unsure = (tags == 0) & ~torch.tensor([found.fully_marked for found in anchored]).unsqueeze(1)

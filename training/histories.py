@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from training.corpus import Line, Story, Talk
 from whythread.detectors.findings import Finding, Gist, Option, Turn
 from whythread.detectors.local import LocalDetector, Remark
+from whythread.detectors.words import content_words
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,17 @@ def detected(story: Story, detector: LocalDetector) -> History:
 
 
 def blurred(history: History, dice: random.Random) -> History:
-    """The detector misses more in unseen files than in its training files, so some fields are taken away."""
+    """The detector misses more in unseen files than in its training files, so some fields are taken away, and
+    words that are no options are put in."""
 
     def blur(entry: Entry) -> Entry:
+        quote = dice.choice(entry.gist.quotes)
+        words = [quote[word.start : word.end] for word in content_words(quote)]
+        junk = [Option(dice.choice(words))] if words and entry.number and dice.random() < 0.25 else []
         gist = dataclasses.replace(
             entry.gist,
             subject=entry.gist.subject if dice.random() < 0.6 else None,
-            rejected=tuple(option for option in entry.gist.rejected if dice.random() < 0.65),
+            rejected=(*(option for option in entry.gist.rejected if dice.random() < 0.75), *junk),
             quotes=(*(quote for quote in entry.gist.quotes[:-1] if dice.random() < 0.65), *entry.gist.quotes[-1:]),
         )
         return dataclasses.replace(entry, gist=gist)

@@ -1,12 +1,16 @@
 """Walks a history as the product would, and writes down what each linking model should have said."""
 
+import functools
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from training.corpus import Probe
+import numpy as np
+
+from training.corpus import Probe, Story
 from training.histories import Entry, History
+from whythread.detectors.encoder import Floats
 from whythread.detectors.linking import Barred, Linker
 from whythread.detectors.local import LocalDetector
 from whythread.detectors.meaning import Meaning, Meanings
@@ -18,6 +22,7 @@ Event = tuple[Entry, Profile]
 
 # How often placing puts two decisions on one thread, where they are on one topic and where they are not.
 _PLACED = {True: 0.7, False: 0.08}
+_PROPOSAL_CHARS = 200
 
 
 @dataclass
@@ -25,22 +30,29 @@ class Lesson:
     """One call of a model: its rows, and for each the right answer, or None where the labels do not say."""
 
     story: str
-    rows: Sequence[Signals]
-    answers: list[bool | None] = field(default_factory=list)
+    signals: tuple[str, ...]
+    values: Floats
+    answers: list[bool | None]
+
+    @property
+    def rows(self) -> list[Signals]:
+        return [dict(zip(self.signals, row, strict=True)) for row in self.values.tolist()]
 
 
 class Teacher:
     def __init__(self, comparer: Comparer, detector: LocalDetector, meanings: Meanings) -> None:
         self.lessons: dict[str, list[Lesson]] = defaultdict(list)
         self._linker = Linker(comparer, self._note)
-        self._detector = detector
+        self._detector, self._stance = detector, functools.cache(detector.stance)
         self._meanings = meanings
-        self._last = Lesson("", [])
+        self._story, self._model = "", ""
+        self._rows: Sequence[Signals] = []
+        self._signals: dict[str, tuple[str, ...]] = {}
         self._dice = random.Random(0)
 
     def study(self, history: History, strangers: Sequence[Entry] = ()) -> None:
         """`strangers` come from other files. Without them a model would learn that most things fit some thread."""
-        self._last = Lesson(history.story.name, [])
+        self._story = history.story.name
         gists = [entry.gist for entry in history.entries]
         events = list(zip(history.entries, profiles(gists, self._meanings), strict=True))
         for place, event in enumerate(events):
@@ -54,6 +66,8 @@ class Teacher:
         for probe in history.story.probes:
             if probe.decision is None or any(entry.number == probe.decision for entry, _ in events):
                 self._probe(probe, events, history)
+        for text in _retellings(history.story):
+            self._proposal(Probe("!", None, text), set(), events)
 
     def _place(self, event: Event, earlier: list[Event]) -> None:
         entry, profile = event
@@ -74,18 +88,15 @@ class Teacher:
 
     def _probe(self, probe: Probe, events: list[Event], history: History) -> None:
         (text,) = self._meanings([probe.text])
-        stance = self._detector.stance(probe.text)
         topics = {history.story.labels[probe.decision].topic} if probe.decision else set()
         if topics or probe.mark == ".":
-            self._about(text, stance.acts["chat"], _threads(events), topics)
+            self._about(text, self._detector.small_talk(probe.text), _threads(events), topics)
         if probe.mark in "?.":
             replaced = {entry.supersedes for entry, _ in events if entry.supersedes}
             self._linker.answers(text, [p for _, p in events], superseded=[e.number in replaced for e, _ in events])
             self._answer(probe.decision is not None and entry.number == probe.decision for entry, _ in events)
         if probe.mark in "!.":
-            barred = _barred(events)
-            self._linker.proposes(text, stance, [one for _, one in barred])
-            self._answer(_proposed(probe, topics, barred, self._last.rows))
+            self._proposal(probe, topics, events)
         if probe.mark != "?":
             open_ended = [(entry, profile) for entry, profile in events if profile.revisit]
             self._linker.meets(text, [profile for _, profile in open_ended])
@@ -93,14 +104,26 @@ class Teacher:
             near = probe.mark == "~" and probe.decision is None
             self._answer(None if near else probe.mark == "~" and e.number == probe.decision for e, _ in open_ended)
 
+    def _proposal(self, probe: Probe, topics: set[str], events: list[Event]) -> None:
+        barred = _barred(events)
+        self._linker.proposes(*self._meanings([probe.text]), self._stance(probe.text), [one for _, one in barred])
+        self._answer(_proposed(probe, topics, barred, self._rows))
+
     def _note(self, model: str, rows: Sequence[Signals]) -> list[float]:
-        self._last = Lesson(self._last.story, rows)
-        if rows:
-            self.lessons[model].append(self._last)
+        self._model, self._rows = model, rows
         return [0.0] * len(rows)
 
     def _answer(self, answers: Iterable[bool | None]) -> None:
-        self._last.answers = list(answers)
+        if self._rows:
+            signals = self._signals.setdefault(self._model, tuple(self._rows[0]))
+            values = np.array([[row[name] for name in signals] for row in self._rows], np.float32)
+            self.lessons[self._model].append(Lesson(self._story, signals, values, list(answers)))
+
+
+def _retellings(story: Story) -> list[str]:
+    """To recall a decision is often to name what lost, and proposes nothing."""
+    lines = (line for talk in story.talks for line in talk.lines)
+    return [line.text for line in lines if set(line.acts) == {"retells"} and len(line.text) <= _PROPOSAL_CHARS]
 
 
 def _proposed(

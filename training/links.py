@@ -10,14 +10,15 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from training.corpus import Story
+from training.corpus import FOLDS, Story
+from training.forking import side_by_side
 from training.histories import Entry, History, blurred, detected, recorded
 from training.lessons import Lesson, Teacher
-from whythread.detectors.encoder import WIDTH, Encoder, Floats
+from whythread.detectors.encoder import WIDTH, Encoder, Floats, unit
 from whythread.detectors.linking import Scorer, scorer
 from whythread.detectors.local import LocalDetector
 from whythread.detectors.meaning import Meaning, Meanings
-from whythread.detectors.profile import profiles
+from whythread.detectors.profile import profiles, texts_of
 from whythread.detectors.signals import Comparer
 
 HIDDEN, MEMBERS, PENALTY = 12, 3, 0.3
@@ -25,36 +26,44 @@ HIDDEN, MEMBERS, PENALTY = 12, 3, 0.3
 SHRINKAGE = 0.4
 
 
-def train(stories: list[Story], encoder: Encoder, detector: LocalDetector, seed: int) -> dict[str, Floats]:
-    meaning = functools.cache(lambda text: Meaning.of(encoder.encode(text)))
-
-    def meanings(texts: Sequence[str]) -> list[Meaning]:
-        return [meaning(text) for text in texts]
-
-    dice = random.Random(seed)
-    found = [detected(story, detector) for story in stories]
-    held_out = {story.name for story in stories if story.held_out}
-    histories = [*found, *map(recorded, stories), *(blurred(h, dice) for h in found if not h.story.held_out)]
-
-    # A projection flatters the files that it was fitted on, so each file's lessons use one fitted on the others.
-    lessons: dict[str, list[Lesson]] = defaultdict(list)
-    fitting = [history for history in found if not history.story.held_out]
-    for fold in sorted({story.fold for story in stories}):
-        projection = _projection([history for history in fitting if history.story.fold != fold], meanings)
-        teacher = Teacher(Comparer(*projection), detector, meanings)
-        for history in histories:
-            if history.story.fold == fold:
-                teacher.study(history, _strangers(history, histories, dice))
-        for model, taught in teacher.lessons.items():
-            lessons[model] += taught
-
-    centre, matrix = _projection(fitting, meanings)
-    arrays = {"centre": centre, "projection": matrix.astype(np.float16)}
+def train(stories: list[Story], encoder: Encoder, detector: LocalDetector, seed: int, jobs: int) -> dict[str, Floats]:
+    projection, lessons = prepare(stories, encoder, detector, seed, jobs)
+    held_out, arrays = {story.name for story in stories if story.held_out}, dict(projection)
     for model, taught in lessons.items():
         fitted = _fit([lesson for lesson in taught if lesson.story not in held_out], seed)
         arrays |= {f"{model}.{name}": array for name, array in fitted.items()}
         _report(model, [lesson for lesson in taught if lesson.story in held_out], scorer(arrays))
     return arrays
+
+
+def prepare(
+    stories: list[Story], encoder: Encoder, detector: LocalDetector, seed: int, jobs: int
+) -> tuple[dict[str, Floats], dict[str, list[Lesson]]]:
+    """The projection, and each model's lessons."""
+    meaning = functools.cache(lambda text: Meaning.of(encoder.encode(text)))
+
+    def meanings(texts: Sequence[str]) -> list[Meaning]:
+        return [meaning(text) for text in texts]
+
+    dice, found = random.Random(seed), side_by_side(lambda story: detected(story, detector), stories, jobs)
+    histories = [*found, *map(recorded, stories), *(blurred(h, dice) for h in found if not h.story.held_out)]
+    strangers = [_strangers(history, histories, dice) for history in histories]
+    encoder.encode_all(text for history in histories for entry in history.entries for text in texts_of(entry.gist))
+    fitting = [history for history in found if not history.story.held_out]
+    centre, matrix = _projection(fitting, meanings)
+
+    def study(fold: int) -> dict[str, list[Lesson]]:
+        """A projection flatters the files that it was fitted on, so each file's lessons use one fitted on others."""
+        projection = _projection([history for history in fitting if history.story.fold != fold], meanings)
+        teacher = Teacher(Comparer(*projection), detector, meanings)
+        for history, own in zip(histories, strangers, strict=True):
+            if history.story.fold == fold:
+                teacher.study(history, own)
+        return teacher.lessons
+
+    folds = side_by_side(study, range(FOLDS), jobs)
+    lessons = {model: [lesson for fold in folds for lesson in fold[model]] for model in folds[0]}
+    return {"centre": centre, "projection": matrix.astype(np.float16)}, lessons
 
 
 def _strangers(history: History, histories: list[History], dice: random.Random) -> list[Entry]:
@@ -69,26 +78,25 @@ def _projection(histories: list[History], meanings: Meanings) -> tuple[Floats, F
     for history in histories:
         story = history.story
         for entry in history.entries:
-            groups[story.name, entry.topic].append(profiles([entry.gist], meanings)[0].whole.vector)
+            groups[story.name, entry.topic].append(profiles([entry.gist], meanings)[0].whole.topic)
         for probe in story.probes:
             if probe.decision:
-                groups[story.name, story.labels[probe.decision].topic].append(meanings([probe.text])[0].vector)
+                groups[story.name, story.labels[probe.decision].topic].append(meanings([probe.text])[0].topic)
         for aside in history.asides:
             if len(aside.topics) == 1:
-                groups[story.name, min(aside.topics)].append(aside.remark.meaning.vector)
-    spread = np.concatenate([vectors - np.mean(vectors, axis=0) for vectors in groups.values() if len(vectors) > 1])
+                groups[story.name, min(aside.topics)].append(aside.remark.meaning.topic)
+    topics = [unit(np.array(own)) for own in groups.values()]
+    spread = np.concatenate([own - own.mean(axis=0) for own in topics if len(own) > 1])
     within = spread.T @ spread / len(spread)
     sizes, directions = np.linalg.eigh((1 - SHRINKAGE) * within + SHRINKAGE * np.eye(WIDTH) * within.trace() / WIDTH)
-    centre = np.mean([vector for vectors in groups.values() for vector in vectors], axis=0)
-    return centre, directions / np.sqrt(sizes / sizes.min())
+    return np.concatenate(topics).mean(axis=0), directions / np.sqrt(sizes / sizes.min())
 
 
 def _fit(lessons: list[Lesson], seed: int) -> dict[str, Floats]:
     """A few small networks, laid side by side as one, with the scaling of signals folded in."""
-    names = list(lessons[0].rows[0])
-    pairs = [pair for lesson in lessons for pair in zip(lesson.rows, lesson.answers, strict=True)]
-    values = np.array([[row[name] for name in names] for row, answer in pairs if answer is not None], np.float32)
-    answers = [answer for _, answer in pairs if answer is not None]
+    given = [answer for lesson in lessons for answer in lesson.answers]
+    values = np.concatenate([lesson.values for lesson in lessons])[[answer is not None for answer in given]]
+    answers = [answer for answer in given if answer is not None]
     mean, spread = values.mean(axis=0), values.std(axis=0) + 1e-3
     penalty = PENALTY * min(1, 5000 / len(answers))
     members = [
@@ -100,7 +108,7 @@ def _fit(lessons: list[Lesson], seed: int) -> dict[str, Floats]:
             member.fit((values - mean) / spread, answers)
     first = np.hstack([member.coefs_[0] for member in members]) / spread[:, None]
     return {
-        "signals": np.array(names),
+        "signals": np.array(lessons[0].signals),
         "w1": first,
         "b1": np.hstack([member.intercepts_[0] for member in members]) - mean @ first,
         "w2": np.hstack([member.coefs_[1][:, 0] for member in members]) / MEMBERS,

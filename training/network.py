@@ -11,6 +11,8 @@ from torch import Tensor, nn
 from whythread.detectors.head import ACTS, FIELDS, FLAGS, REACH_BACK, REACH_ON, TIES
 
 STATE, HIDDEN, TOKEN_LSTM, SEGMENT_LSTM = 1152, 128, 96, 64
+DROPOUT = 0.2
+HEADS, HEAD = 3, 32
 TAGS = 2 * len(FIELDS) + 1
 
 
@@ -31,8 +33,12 @@ class Network(nn.Module):
         self.at_anchor = nn.Embedding(2, HIDDEN)
         self.tie = nn.Linear(TIES, HIDDEN)
         self.field_lstm = nn.LSTM(HIDDEN, TOKEN_LSTM, batch_first=True, bidirectional=True)
+        self.anchor = nn.Linear(HIDDEN, HIDDEN)
+        self.norm = nn.LayerNorm(2 * TOKEN_LSTM)
+        self.attend = nn.Linear(2 * TOKEN_LSTM, 3 * HEADS * HEAD)
+        self.blend = nn.Linear(2 * TOKEN_LSTM + HEADS * HEAD, 2 * TOKEN_LSTM)
         self.tag = nn.Linear(2 * TOKEN_LSTM, TAGS + 1)
-        self.drop = nn.Dropout()
+        self.drop = nn.Dropout(DROPOUT)
         for embedding in (self.distance, self.at_anchor):
             nn.init.normal_(embedding.weight, std=0.2)
 
@@ -49,10 +55,20 @@ class Network(nn.Module):
         logits = self.act(self.drop(torch.cat([pooled, context], -1)))
         return logits, 0.5 * tokens + self.remember_token(read) + _rows(self.remember_segment(context), owners)
 
-    def fields(self, memory: Tensor, distances: Tensor, ties: Tensor) -> Tensor:
+    def fields(self, memory: Tensor, distances: Tensor, ties: Tensor, present: Tensor | None = None) -> Tensor:
         """Gives each token's logits for the tags, and last for its segment being on the decision's topic."""
-        marks = self.distance(distances) + self.at_anchor((distances == REACH_BACK).long()) + self.tie(ties)
-        return self.tag(self.drop(self.field_lstm(self.drop(memory) + marks)[0]))
+        settling = distances == REACH_BACK
+        gist = (memory * settling.unsqueeze(-1)).sum(1, keepdim=True) / settling.sum(1).view(-1, 1, 1)
+        marks = self.distance(distances) + self.at_anchor(settling.long()) + self.tie(ties)
+        read = self.field_lstm(self.drop(memory) + marks + self.anchor(self.drop(gist)))[0]
+        blended = self.blend(self.drop(torch.cat([read, self._attended(read, present)], -1)))
+        return self.tag(self.drop(read + nn.functional.gelu(blended)))
+
+    def _attended(self, read: Tensor, present: Tensor | None) -> Tensor:
+        """Lets a name see its other mentions and its rivals, however many messages lie between."""
+        parts = self.attend(self.norm(read)).view(read.shape[0], -1, 3 * HEADS, HEAD).transpose(1, 2).split(HEADS, 1)
+        mask = None if present is None else present[:, None, None]
+        return nn.functional.scaled_dot_product_attention(*parts, mask).transpose(1, 2).flatten(2)
 
     def absorb(self, mean: Tensor, spread: Tensor) -> None:
         """Fold the standardising of states into the first layer, so that it takes them raw."""

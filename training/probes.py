@@ -35,7 +35,8 @@ def train(fitted: list[list[Example]], held_out: list[list[Example]], head: Head
         mixes.append([*mix.coef_[0], mix.intercept_[0]])
         print(f"{act}: head {mixes[-1][0]:.2f}, probe {mixes[-1][1]:.2f}")
     of_head, of_probe, shift = np.array(mixes, np.float32).T
-    return {"head": of_head, "weights": weights * of_probe, "bias": bias * of_probe + shift}
+    chat = {"chat_weights": weights[:, ACTS.index("chat")], "chat_bias": bias[ACTS.index("chat")]}
+    return {"head": of_head, "weights": weights * of_probe, "bias": bias * of_probe + shift, **chat}
 
 
 def _probe(examples: list[Example]) -> tuple[Floats, Floats]:

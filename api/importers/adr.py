@@ -7,6 +7,7 @@ from typing import Any
 
 from whythread.api.documents.markup import unescape
 from whythread.api.importers.source import Format, Hints, Item, Source, each
+from whythread.api.importers.transcript import ASSISTANTS
 from whythread.detectors.prose import sentences, shorten
 from whythread.detectors.words import within_name
 from whythread.storage.records import Evidence
@@ -19,17 +20,16 @@ _FENCED = re.compile(r"^ *(```+|~~~+).*?(?:^ *\1|\Z)", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^(#{1,3}) +(.+?)[ #]*$", re.MULTILINE)
 _CHOSEN = re.compile(r"chosen option:?\**\s*(.+?)(?:,? because:?\s*(.+?))?\s*(?:\n\n|\Z)", re.IGNORECASE | re.DOTALL)
 _REFERENCE = re.compile(r"\((?:[^()]*/)?(?:adr-?)?0*(\d+)[^()]*\)|ADR[- #]?0*(\d+)", re.IGNORECASE)
-_SPOKEN = re.compile(
-    r"(?!(?:title|date|status|authors?|deciders|adr[^:]*):)(?:\d{4}-\d\d-\d\d\s+)?\w[\w .-]{0,40}: ", re.IGNORECASE
-)
-_TEMPLATE = re.compile(r"(?:[0nx]+[-_ ])?(?:m?adr[-_ ])?(?:[0nx]+[-_ ])?template(?:[-_ ]\w+){0,2}", re.IGNORECASE)
+_ASSISTANT_SPEAKS = re.compile(rf"^(?:\[[^\]\n]*\] )?(?:{'|'.join(ASSISTANTS)}):", _FLAGS)
+_TEMPLATE = re.compile(r".*template|(?:0+-)?m?adr[-_ ]template.*", re.IGNORECASE)
 _TEXT_CHARS = 1000
 
 
 def _recognises(source: Source) -> bool:
-    """An assistant may write such a heading in a chat, which opens with a speaker's name."""
-    has_heading = re.search(r"^##+ +(?:the )?decision(?: outcome)?\s*$", _FENCED.sub("", source.head), _FLAGS)
-    return bool(has_heading) and source.head[:1] not in "[{" and not _SPOKEN.match(source.head)
+    """An assistant may write such a heading in a chat."""
+    head = _FENCED.sub("", source.head)
+    heading = re.search(r"^##+ +(?:the )?decision(?: outcome)?\s*$", head, _FLAGS)
+    return heading is not None and head[:1] not in "[{" and not _ASSISTANT_SPEAKS.search(head, 0, heading.start())
 
 
 def _read(source: Source, hints: Hints) -> Iterator[Item]:
@@ -49,10 +49,12 @@ def _record(source: Source, whole: str, hints: Hints) -> Iterator[Item]:
     status = _section(sections, "status") or _labelled(preamble, "status")
     decision = _section(sections, "decision outcome", "decision", "the decision")
     day = re.search(r"\d{4}-\d\d-\d\d", _labelled(preamble, "date") or _section(sections, "date"))
+    # An upload has no folders to tell two projects' records apart, and a paste has not even a name.
+    known_as = source.name if source.folders else f"{source.name}: {title}"
     # The file itself is kept as a tool's output: it is searched and quoted, and no detector takes it for talk.
     kept = NewMessage(
         conversation="decision records",
-        id=source.name[-limits.NAME_CHARS :],
+        id=known_as[-limits.NAME_CHARS :],
         speaker="ADR",
         role="tool",
         time=(day and day[0]) or hints.date,
@@ -76,7 +78,7 @@ def _record(source: Source, whole: str, hints: Hints) -> Iterator[Item]:
     )
     name = PurePath(source.name).name
     number = re.match(r"(?:adr-?)?0*(\d+)", name, re.IGNORECASE)
-    id_ = _id(source, number[1] if number else name)
+    id_ = _id(source, (number[1] if number else name) if source.folders else known_as)
     event = documents.WrittenEvent(
         id_, NewEvent(**fields), None, False, _linked(source, linking, "super[sc]eded by"), evidence
     )

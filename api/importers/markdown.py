@@ -15,6 +15,7 @@ from whythread.threads.requests import NewEvent, parse
 
 _FIELD = re.compile(r"\s*[-*] +(?:\*\*)?(?P<label>[A-Za-z][A-Za-z ]{1,12}?)(?::\*\*|\*\*:|:) ?(?P<value>.*)")
 _COMMENT = re.compile(r"<!-- event (\w{1,40}) ([\w ]*?) ?-->")
+_FRONT = re.compile("(?:whythread|status|title_was): ")
 _NAMES = {label.casefold(): name for name, label in LABELS.items()}
 _OTHER_LABELS = {label.casefold() for label in (RULED_OUT, BECAUSE, STATUS, QUOTE)}
 
@@ -47,12 +48,11 @@ def _read(source: Source, _: Hints) -> Iterator[Item]:
 
 def _strays(opening: list[str]) -> Iterator[Skipped]:
     """The first line before the events that an export would not have written, and so would write over."""
-    first = opening.index("---", 1) + 1 if opening[0] == "---" and "---" in opening[1:] else 0
-    section = ""
-    for number, line in enumerate(opening[first:], first + 1):
+    section, title = "", next((line for line in opening if line.startswith("# ")), "")
+    for number, line in enumerate(opening, 1):
         section = line[3:] if line.startswith("## ") else section
         is_derived = section in SECTIONS and line.startswith(("## ", "- "))
-        if line and not (is_derived or line.startswith("# ") or line == "## Timeline"):
+        if not (is_derived or line in ("", "---", title, "## Timeline") or _FRONT.match(line)):
             yield Skipped(f"line {number}", "text outside a `###` section is not stored")
             return
 

@@ -2,13 +2,16 @@
 
 import json
 
-from whythread.api.importers.source import Format, Source
+from whythread.api.importers.source import Format, Skipped, Source
 from whythread.storage.schema import VERSIONS
 from whythread.threads.errors import InvalidInput
 from whythread.threads.scope import Scope
 
-# It gives no items: it is restored row by row.
-FORMAT = Format("a whole space", lambda source: source.head.startswith('{"whythread": "space"'), lambda *_: ())
+# It is restored row by row, and is read as a format only where it lies among other files.
+_PASSED_OVER = [Skipped("line 1", "a whole space is restored only into an empty one")]
+FORMAT = Format(
+    "a whole space", lambda source: source.head.startswith('{"whythread": "space"'), lambda *_: _PASSED_OVER
+)
 
 
 def restore(scope: Scope, source: Source) -> None:

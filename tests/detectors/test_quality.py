@@ -1,7 +1,10 @@
 """The shipped weights on corpus files that they were not trained on. Half of them, since reading takes a while."""
 
+import pytest
+
 from training.corpus import read_corpus
 from training.measure import measure
+from whythread.detectors.findings import Turn
 
 FLOORS = {"decision_precision": 0.88, "decision_recall": 0.82, "choice": 0.73, "option_recall": 0.6, "revisit": 0.85}
 
@@ -10,3 +13,18 @@ def test_the_held_out_files(models):
     scores = measure(models.detector, [story for story in read_corpus() if story.held_out][::2])
 
     assert {figure: scores[figure] for figure, floor in FLOORS.items() if scores[figure] < floor} == {}
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "We decided against Kubernetes.",
+        "I've decided to quit coffee.",
+        "I decided to sell the car because I never drive it.",
+        "Мы решили не заводить собаку.",
+    ],
+)
+def test_the_plainest_wording_needs_no_rival_and_no_context(models, said):
+    (finding,) = models.detector.read([Turn("Ira", "user", said)]).findings
+
+    assert finding.gist.kind in ("decision", "rejection")

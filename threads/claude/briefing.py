@@ -96,6 +96,7 @@ def _concerned(scope: Scope, ledger: Ledger, stretch: Stretch) -> dict[str, list
     """The threads nearest to any of the messages, each with what stands in it, less the stand-ins to be replaced."""
     seen = (s for message in stretch.own for s in ledger.sightings_at(message.conversation, message.id))
     stand_ins = {s.event for s in seen if s.role == "origin" and not sightings.is_judged(ledger, s)}
+    # A message keeps no topic vector. Its plain one lies in the same space, and is near enough for a shortlist.
     vectors = scope.models.linker.comparer.project(passages.vectors_of(scope, [m.number for m in stretch.own]))
     index, end = event_index(scope, ledger), stretch.own[-1].time
     with index.lock:

@@ -31,13 +31,17 @@ def left_of(event: EventRecord, target: Target, ledger: Ledger, machines: Collec
     return _reduced(event, kept, only_theirs, keeps_names=target.person is not None)
 
 
-def less_absorbed(event: EventRecord, absorbed: EventRecord) -> EventRecord:
-    """Takes out again what a merge copied from another event, which has no quotes to go by."""
-    theirs = {absorbed.statement, absorbed.rationale, absorbed.revisit_if, *absorbed.aliases}
-    theirs |= {one.reason for one in absorbed.rejected}
+def texts_of(event: EventRecord) -> set[str]:
+    """What a merge would copy into another event."""
+    reasons = (one.reason for one in event.rejected)
+    return set(filter(None, (event.statement, event.rationale, event.revisit_if, *event.aliases, *reasons)))
+
+
+def less_copied(event: EventRecord, theirs: Collection[str]) -> EventRecord:
+    """Takes out again what a merge copied from another event, which had no quotes to go by."""
 
     def own(joined: str | None) -> str | None:
-        for text in filter(None, theirs):
+        for text in theirs:
             joined = None if joined == text else joined and joined.replace(f"; {text}", "")
         return joined
 

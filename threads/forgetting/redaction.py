@@ -1,6 +1,5 @@
 """What is left of each of a space's records, now and as the history has them, once a target is forgotten."""
 
-import functools
 import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -40,14 +39,14 @@ class Redaction:
         self.destroyed: set[str] = set()
         self._touched: set[str] = set()
         self._touched_threads = set(target.threads)
-        # For an event that stays, those that were merged into it and go.
-        self._absorbed: dict[str, list[EventRecord]] = {}
+        # For an event that stays, the texts that were merged into it from one that goes.
+        self._copied: dict[str, set[str]] = {}
         stored = list(transaction.erasure.every(EventRecord))
         for event in stored:
             if self._examine(event) is None:
                 self.destroyed.add(event.id)
-                for id_ in event.relates_to if event.retracted and not event.evidence else ():
-                    self._absorbed.setdefault(id_, []).append(event)
+                for kept in _merged_into(transaction, event):
+                    self._copied.setdefault(kept.id, set()).update(events.texts_of(event) - events.texts_of(kept))
         self.destroyed.update(note.id for note in self._repeating_notes(stored))
         # A thread stays if an event that stays was ever on it, since a revert may put that back.
         lived_on = {one.thread for one in itertools.chain(stored, _past_events(transaction)) if self._examine(one)}
@@ -121,7 +120,7 @@ class Redaction:
     def _left_of(self, event: EventRecord) -> EventRecord | None:
         if event.id in self.destroyed:
             return None
-        event = functools.reduce(events.less_absorbed, self._absorbed.get(event.id, ()), event)
+        event = events.less_copied(event, self._copied[event.id]) if event.id in self._copied else event
         return events.left_of(event, self._target, self._ledger, self._machines)
 
     def _event(self, event: EventRecord) -> EventRecord | None:
@@ -164,6 +163,16 @@ class Redaction:
 def _repeats_another(note: EventRecord) -> bool:
     """A dream's note, or one on a conflict with a file, whose id comes from its text."""
     return note.origin == "dream" or note.id == documents.note_id(note.statement)
+
+
+def _merged_into(transaction: Transaction, event: EventRecord) -> Iterator[EventRecord]:
+    """The event that took in a recorded one, as it was just before."""
+    if event.retracted and event.relates_to and not event.evidence:
+        for change in transaction.erasure.every(ChangeRecord):
+            if any(one.id == event.id and one.after and one.after["retracted"] for one in change.entries):
+                yield from (
+                    revive(EventRecord, e.before) for e in change.entries if e.id in event.relates_to and e.before
+                )
 
 
 def _past_events(transaction: Transaction) -> Iterator[EventRecord]:

@@ -1,5 +1,8 @@
 import pytest
 
+from whythread.api.importers.importing import store_upload
+from whythread.api.importers.source import Hints
+
 NYGARD = """\
 # 1. Use MySQL
 
@@ -99,7 +102,7 @@ def test_our_own_madr_export_reads_back(memory, space, history, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "events"), [("0007-use-jinja-templates.md", 1), ("adr-template.md", 0), ("0000-template.md", 0)]
+    ("name", "events"), [("0007-use-jinja-templates.md", 1), ("adr-template.md", 0), ("decision-template.md", 0)]
 )
 def test_only_the_blank_form_is_passed_over(load, name, events):
     assert load(NYGARD, name)[0].events == events
@@ -109,3 +112,11 @@ def test_a_chat_in_which_the_heading_is_written_stays_a_chat(load):
     _, messages = load("Ira: write it up\nAssistant: Here it is.\n\n## Decision\n\nWe use MySQL.\n", "chat.txt")
 
     assert [message.speaker for message in messages] == ["Ira", "Assistant"]
+
+
+def test_uploads_under_one_name_stay_apart_and_none_doubles(space, scope, tmp_path):
+    for text in (NYGARD, NYGARD.replace("MySQL", "Redis"), NYGARD):
+        (tmp_path / "pasted").write_text(text)
+        store_upload(scope, tmp_path / "pasted", Hints())
+
+    assert sorted(event.statement for event in space.events()) == ["Use MySQL", "Use Redis"]

@@ -31,6 +31,16 @@ def test_what_a_merge_copied_goes_with_its_author(space, history, home):
     assert "axolotl" not in stored_text(home)
 
 
+def test_a_reason_that_both_merged_events_gave_stays(space, history):
+    reason = history["postgres"].rationale
+    space.record("Postgres it is", topic="Billing database", choice="postgres", rationale=reason, author="Ira")
+    accept(space, "merge_events")
+
+    space.forget("Ira")
+
+    assert space.event(history["postgres"].id).rationale == reason
+
+
 def test_a_merge_does_not_make_a_detected_title_outlast_its_words(space, home):
     space.add(chat("2025-01-01", "We decided to feed the axolotl on worms instead of pellets, because it likes them."))
     space.add(chat("2025-02-01", f"Tom: {BILLING}"))
