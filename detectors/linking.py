@@ -16,6 +16,8 @@ from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
 # Takes a model's name and its rows. Training passes one that collects the rows, so both sides see the same signals.
 Scorer = Callable[[str, Sequence[Signals]], list[float]]
 
+_PUT_FORWARD = 0.3
+
 
 @dataclass(frozen=True)
 class Barred:
@@ -73,7 +75,9 @@ class Linker:
     def proposes(self, text: Meaning, stance: Stance, barred: Sequence[Barred]) -> list[float]:
         rows = [self.comparer.proposal(text, stance, one.event, one.option, one.held) for one in barred]
         ranked_by = ("option_soft", "option_topical", "offer_option", "whole_topical")
-        return self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
+        chances = self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
+        # The corpus has few proposals of a new option of the same kind, so the model makes too little of this signal.
+        return [c / 2 if row["names_another"] > _PUT_FORWARD else c for c, row in zip(chances, rows, strict=True)]
 
     def meets(self, news: Meaning, events: Sequence[Profile]) -> list[float]:
         """Whether the news may have met each event's revisit condition. A number that falls short has not."""

@@ -14,6 +14,8 @@ from whythread.threads.shortlist import Candidate, candidates
 SUPERSEDES, WORDED_AS_A_CHANGE = 0.45, 0.4
 # Wording such as "switching the ledger to MySQL" is evidence too, and halves the first bar.
 PLAINLY_A_CHANGE = 0.6
+# On the held-out files, under one decision in a hundred that replaces nothing has a rival this likely.
+BEYOND_DOUBT = 0.85
 _RIVALS = 12
 
 
@@ -53,7 +55,7 @@ def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventReco
 
 
 def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
-    """It must be on the same matter, and either turn the earlier choice down or be worded as a change."""
+    """It must be on the same matter, and turn the earlier choice down, be worded as a change, or leave no doubt."""
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
     if new.event.replaces >= WORDED_AS_A_CHANGE and (only := _only_one_on_its_subject(new.event, rivals)):
         return only
@@ -62,7 +64,7 @@ def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventR
     if rival is None or chance < (SUPERSEDES / 2 if new.event.replaces >= PLAINLY_A_CHANGE else SUPERSEDES):
         return None
     turns_it_down = any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
-    return rival if turns_it_down or new.event.replaces >= WORDED_AS_A_CHANGE else None
+    return rival if turns_it_down or chance >= BEYOND_DOUBT or new.event.replaces >= WORDED_AS_A_CHANGE else None
 
 
 def _only_one_on_its_subject(event: EventRecord, rivals: list[EventRecord]) -> EventRecord | None:
