@@ -30,6 +30,7 @@ def signals_of(reading: Reading, anchor: int, phrases: Sequence[Phrase], tagging
     named_in = {phrase.segment for phrase in phrases if phrase.field in ("choice", "option")} - {anchor}
     return {
         **{act: float(logit(np.array(acts[act]))) for act in ("settles", "retells", "proposes", "chat", "attempt")},
+        **{act: acts[act] for act in ("corrects", "explains")},
         "named": best("choice", "option"),
         "named_here": best("choice", "option", here=True),
         "option": best("option"),

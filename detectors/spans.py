@@ -14,7 +14,7 @@ from whythread.detectors.stop_words import DANGLING
 from whythread.detectors.words import Word, all_words, content_words, same_name, within_name
 
 # The least chance at which a phrase is kept, chosen on the held-out corpus files. Names get a second look.
-_FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.1, "reason": 0.2, "revisit": 0.4, "subject": 0.1}
+_FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.1, "reason": 0.2, "revisit": 0.2, "subject": 0.1}
 _NAMES = ("choice", "option", "subject")
 _SURE_CHOICE = 0.8
 # An option is the choice in other words if most of its words start as the choice's do. Stemmers miss foreign names.

@@ -17,7 +17,7 @@ from whythread.threads.shortlist import Candidate, by_thread, nearest_events, pr
 # Chosen on the held-out corpus files, and checked against our own cases.
 SAME_TOPIC = 0.16
 # A finding less sure than this waits for a person's word.
-SURE = 0.6
+SURE = 0.7
 _SHORTLIST = 24
 _SURELY_ITS_TOPIC = 0.8
 _SAME_SUBJECT, _REWORDED = 0.6, 0.7

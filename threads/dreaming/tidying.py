@@ -10,7 +10,7 @@ from whythread.threads.dreaming.night import Night, quoted
 from whythread.threads.gists import gist_of
 from whythread.threads.ledger import in_time
 from whythread.threads.meanings import meanings_of, profiles_of_gists
-from whythread.threads.shortlist import Candidate, by_thread, candidates, nearest_events, profiles_by_thread
+from whythread.threads.shortlist import Candidate, by_thread, nearest_events, profiles_by_thread
 
 # A person's attention is dearer than a detector's guess, so these stand above the bar at which events are placed.
 _ONE_TOPIC, _ONE_TOPIC_THOUGH_NAMED, _ASTRAY = 0.6, 0.85, 0.2
@@ -24,13 +24,21 @@ def find(night: Night) -> Iterator[SuggestionRecord]:
         if event.kind in standing.SETTLING and event.confirmed:
             new, near, chances = _surroundings(night, event)
             yield from _repeats(night, new, near, chances)
+            if near and near[0].event.thread != event.thread and _is_astray(night, event):
+                _, near, chances = _surroundings(night, event, untitled=True)
             yield from _misplaced(night, event, near, chances)
     yield from _shared_reasons(night)
 
 
-def _surroundings(night: Night, event: EventRecord) -> tuple[Candidate, list[Candidate], dict[str, float]]:
-    """The event, its nearest others, and the chance that it belongs with each of their threads."""
-    (new,) = candidates(night.scope, night.ledger, [event])
+def _surroundings(
+    night: Night, event: EventRecord, *, untitled: bool = False
+) -> tuple[Candidate, list[Candidate], dict[str, float]]:
+    """The event, its nearest others, and the chance that it belongs with each of their threads.
+
+    `untitled` goes by its own words, since the title of a thread that it has strayed to would mislead.
+    """
+    gist = gist_of(event, None if untitled else night.ledger.threads[event.thread])
+    new = Candidate(event, *profiles_of_gists(night.scope, night.ledger, [gist]))
     near = [
         one
         for one in nearest_events(night.scope, night.ledger, new.profile.whole, _SHORTLIST)

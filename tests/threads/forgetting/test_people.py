@@ -154,7 +154,7 @@ def test_what_superseded_a_forgotten_decision_supersedes_the_one_before(space):
 
 def test_suggestions_and_reports_lose_her_words(space, home):
     for day in ("2025-01-10", "2025-02-10", "2025-03-10"):
-        space.add(chat(day, "No, stop recommending zopiclone to me.", "Tom: Good morning."))
+        space.add(chat(day, "Stop mentioning zopiclone in every answer.", "Tom: Good morning."))
     assert "zopiclone" in space.dream().suggestions[0].text
 
     space.forget("Ira")
