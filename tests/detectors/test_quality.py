@@ -6,7 +6,7 @@ from training.corpus import read_corpus
 from training.measure import measure
 from whythread.detectors.findings import Turn
 
-FLOORS = {"decision_precision": 0.88, "decision_recall": 0.82, "choice": 0.73, "option_recall": 0.6, "revisit": 0.85}
+FLOORS = {"decision_precision": 0.9, "decision_recall": 0.84, "choice": 0.73, "option_recall": 0.68, "revisit": 0.85}
 
 
 def test_the_held_out_files(models):
