@@ -10,7 +10,7 @@ from whythread.detectors.spans import Fields, Phrase, fields_of
 from whythread.detectors.stop_words import STOP_WORDS
 from whythread.detectors.words import all_words, content_words, same_name
 
-_TALK_QUOTED, _ASSENT_WORDS, _OPTIONS_STATED = 3, 2, 2
+_TALK_QUOTED, _ASSENT_WORDS = 3, 2
 _SURE_OPTION = 0.45
 
 
@@ -60,7 +60,7 @@ def _stated(fields: Fields) -> list[str]:
     """A statement is read alone, so it leaves the doubtful options to the list. A rejection has to name its best."""
     options = sorted((name for name, _ in fields.rejected), key=lambda name: -name.chance)
     sure = [name for name in options if name.chance >= _SURE_OPTION] or ([] if fields.choice else options[:1])
-    return [_text(name) or "" for name in sorted(sure[:_OPTIONS_STATED], key=lambda name: name.place)]
+    return [_text(name) or "" for name in sorted(sure[: wording.OPTIONS_NAMED], key=lambda name: name.place)]
 
 
 def _with_its_verb(option: Phrase, phrases: list[Phrase], reading: Reading) -> Phrase:

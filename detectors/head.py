@@ -61,13 +61,13 @@ class Head:
         """For the rarest acts, the networks' chance is mixed with that of a linear probe on the segment alone."""
         acts, memory = self.run(segments)
         logits = logit(acts) * self._probes["head"] + pooled(segments) @ self._probes["weights"] + self._probes["bias"]
-        chances = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+        chances = sigmoid(logits)
         return Reading(segments, [dict(zip(ACTS, row, strict=True)) for row in chances.tolist()], memory)
 
     def small_talk(self, encoded: Encoded) -> float:
-        """By a probe alone, which for a text with no conversation around it does as well, at a fraction of the cost."""
-        logit = encoded.middle.mean(axis=0, dtype=np.float32) @ self._probes["chat_weights"] + self._probes["chat_bias"]
-        return float(1 / (1 + np.exp(-logit.clip(-30, 30))))
+        """For a text with no conversation around it, by a probe alone: that costs a fraction of the networks."""
+        score = encoded.middle.mean(axis=0, dtype=np.float32) @ self._probes["chat_weights"] + self._probes["chat_bias"]
+        return float(sigmoid(score))
 
     def run(self, segments: Sequence[Segment]) -> tuple[Floats, Floats]:
         states = np.concatenate([segment.encoded.middle for segment in segments]).astype(np.float32)
@@ -98,6 +98,11 @@ def logit(chances: Floats) -> Floats:
     bounded = chances.clip(1e-5, 1 - 1e-5)
     logits: Floats = np.log(bounded / (1 - bounded))
     return logits
+
+
+def sigmoid(logits: Floats) -> Floats:
+    chances: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    return chances
 
 
 def flags(segments: Sequence[Segment]) -> Floats:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from whythread.detectors.encoder import Floats
-from whythread.detectors.head import WEIGHTS
+from whythread.detectors.head import WEIGHTS, sigmoid
 from whythread.detectors.meaning import Meaning
 from whythread.detectors.profile import Profile
 from whythread.detectors.quantities import meets_threshold
@@ -104,7 +104,7 @@ def scorer(arrays: Mapping[str, Floats]) -> Scorer:
         values = np.array([[row[name] for name in names] for row in rows], np.float32)
         hidden = np.maximum(values @ arrays[f"{model}.w1"] + arrays[f"{model}.b1"], 0)
         logits = hidden @ arrays[f"{model}.w2"] + arrays[f"{model}.b2"]
-        chances: list[float] = (1 / (1 + np.exp(-logits.clip(-30, 30)))).tolist()
+        chances: list[float] = sigmoid(logits).tolist()
         return chances
 
     return score

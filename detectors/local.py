@@ -114,8 +114,9 @@ class LocalDetector:
     def _decisions(self, reading: Reading, anchor: int) -> list[Finding]:
         acts, (phrases, tagging) = reading.acts[anchor], self._tagged(reading, anchor)
         retold = acts["retells"] >= RETELLS and acts["retells"] > acts["settles"]
-        signals = signals_of(reading, anchor, phrases, tagging)
-        confidence = acts["retells"] if retold else self._judge("decision", signals)
+        confidence = (
+            acts["retells"] if retold else self._judge("decision", signals_of(reading, anchor, phrases, tagging))
+        )
         if confidence < KEPT:
             return []
         groups = by_decision(phrases, anchor, reading.segments[anchor].encoded.text)

@@ -12,13 +12,13 @@ _NOT: dict[Language, str] = {"en": ", not ", "ru": ", а не ", "uk": ", а н�
 _RULED_OUT: dict[Language, str] = {"en": "ruled out", "ru": "отклонено", "uk": "відхилено", "pl": "odrzucono"}
 _CHOSEN: dict[Language, str] = {"en": "Chosen", "ru": "Выбрано", "uk": "Обрано", "pl": "Wybrano"}
 _DETERMINER = re.compile(r"^(?:the|an?|our|my|your|their|this|that|наш\w*|мо[йяи]|nasz\w*)\s+(?=\S)", re.IGNORECASE)
-_STATEMENT_CHARS, _TITLE_CHARS, _OPTIONS_NAMED = 200, 60, 2
+_STATEMENT_CHARS, _TITLE_CHARS, OPTIONS_NAMED = 200, 60, 2
 
 
 def statement(sentence: str, subject: str | None, choice: str | None, rejected: Sequence[str]) -> str:
     """`sentence` is the one that says the most, and stands in where the fields alone would say too little."""
     language = language_of(sentence)
-    options = ", ".join(rejected[:_OPTIONS_NAMED])
+    options = ", ".join(rejected[:OPTIONS_NAMED])
     if subject and share_named(subject, choice or options) == 1:
         return statement(sentence, None, choice, rejected)
     if choice and (subject or options):

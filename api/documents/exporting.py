@@ -10,7 +10,7 @@ from whythread.api.importers.source import Hints, Source
 from whythread.storage.records import Entity
 from whythread.threads import documents, lookup, views
 from whythread.threads.errors import InvalidInput
-from whythread.threads.ledger import Draft
+from whythread.threads.ledger import Draft, Ledger
 from whythread.threads.present import timeline_view
 from whythread.threads.scope import Scope
 
@@ -29,7 +29,7 @@ def export(scope: Scope, folder: Path, kind: str) -> views.Exported:
         timelines = [
             timeline_view(ledger, thread) for thread in ledger.threads.values() if lookup.is_listed(ledger, thread)
         ]
-        files, kept = (madr.files(timelines), []) if kind == "madr" else _markdown(scope, timelines, folder)
+        files, kept = (madr.files(timelines), []) if kind == "madr" else _markdown(scope, ledger, timelines, folder)
         for name, text in files.items():
             write_whole(folder / name, [text])
     except OSError as error:
@@ -37,14 +37,16 @@ def export(scope: Scope, folder: Path, kind: str) -> views.Exported:
     return views.Exported(files=sorted(files), kept=kept)
 
 
-def _markdown(scope: Scope, timelines: list[views.Timeline], folder: Path) -> tuple[dict[str, str], list[str]]:
+def _markdown(
+    scope: Scope, ledger: Ledger, timelines: list[views.Timeline], folder: Path
+) -> tuple[dict[str, str], list[str]]:
     """Only a file whose every word the store has is written over, or removed if its thread now has another."""
-    named, ledger = {f"{slug(thread.title)}-{thread.id}.md": thread for thread in timelines}, scope.ledger()
+    named = {f"{slug(thread.title)}-{thread.id}.md": thread for thread in timelines}
     files = {name: markdown.thread_file(ledger, thread) for name, thread in named.items()}
     files[_INDEX], kept = markdown.index_file(named), []
     for source in (Source(path.name, path) for path in sorted(folder.glob("*.md")) if path.is_file()):
         is_a_thread = FORMAT.recognises(source)
-        if is_a_thread and _is_stored(scope, source):
+        if is_a_thread and _is_stored(scope, ledger, source):
             if source.name not in files:
                 (folder / source.name).unlink()
         elif files.pop(source.name, None) or is_a_thread:
@@ -52,9 +54,9 @@ def _markdown(scope: Scope, timelines: list[views.Timeline], folder: Path) -> tu
     return files, kept
 
 
-def _is_stored(scope: Scope, source: Source) -> bool:
+def _is_stored(scope: Scope, ledger: Ledger, source: Source) -> bool:
     items = list(FORMAT.read(source, Hints()))
     written = [item for item in items if isinstance(item, documents.Written) and (item.thread or item.events)]
-    draft = Draft(scope.ledger())
+    draft = Draft(ledger)
     documents.apply_to(draft, documents.remembered(scope, written))
     return len(written) == len(items) and not draft.differences(Entity)
