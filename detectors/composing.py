@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from whythread.detectors import dates, wording
 from whythread.detectors.findings import Finding, Gist, Kind, Option, Quote
-from whythread.detectors.head import Reading, Segment
+from whythread.detectors.head import Reading
+from whythread.detectors.head_inputs import Segment
 from whythread.detectors.prose import sentences
 from whythread.detectors.spans import Fields, Phrase, fields_of
 from whythread.detectors.stop_words import STOP_WORDS

@@ -1,4 +1,4 @@
-"""Six tiny trained models that say how events, threads and free text bear on each other. Each gives chances."""
+"""Seven tiny trained models that say how events, threads and free text bear on each other. Each gives chances."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from whythread.detectors.encoder import Floats
-from whythread.detectors.head import WEIGHTS, sigmoid
+from whythread.detectors.head import WEIGHTS, logit, sigmoid
 from whythread.detectors.meaning import Meaning
 from whythread.detectors.profile import Profile
 from whythread.detectors.quantities import meets_threshold
@@ -15,8 +15,6 @@ from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
 
 # Takes a model's name and its rows. Training passes one that collects the rows, so both sides see the same signals.
 Scorer = Callable[[str, Sequence[Signals]], list[float]]
-
-_PUT_FORWARD = 0.3
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Linker:
     def load(cls, weights: Path = WEIGHTS) -> "Linker":
         with np.load(weights / "linking.npz") as stored:
             arrays = dict(stored)
-        return cls(Comparer(arrays["centre"], arrays["projection"]), scorer(arrays))
+        return cls(Comparer(arrays["centre"], arrays["projection"], arrays["filing"]), scorer(arrays))
 
     def same_topic(self, new: Profile, threads: Sequence[Sequence[Profile]], *, nearby: Sequence[bool]) -> list[float]:
         """`nearby` says of each thread whether it has an event in the new one's conversation."""
@@ -45,7 +43,7 @@ class Linker:
             self.comparer.event_and_thread(new, thread) | {"nearby": near}
             for thread, near in zip(threads, nearby, strict=True)
         ]
-        return self._chances("same_topic", rows, new.whole, threads, "centre", "whole_soft")
+        return self._chances("same_topic", rows, new.whole, threads, "centre", "whole_soft", "mean_heading")
 
     def supersedes(
         self, new: Profile, earlier: Sequence[Profile], *, nearby: Sequence[bool], together: Sequence[bool]
@@ -58,6 +56,10 @@ class Linker:
         return self._chances(
             "supersedes", rows, new.whole, [[old] for old in earlier], "whole_topical", "drops_choice_cosine"
         )
+
+    def given_its_wording(self, supersedes: float, replaces: float) -> float:
+        """The chance of a supersession, once the chance that the decision is worded as a change is known."""
+        return self._score("worded", [worded(supersedes, replaces)])[0]
 
     def about(self, text: Meaning, threads: Sequence[Sequence[Profile]], *, chat: float) -> list[float]:
         """`chat` is the chance that the text is small talk."""
@@ -75,9 +77,7 @@ class Linker:
     def proposes(self, text: Meaning, stance: Stance, barred: Sequence[Barred]) -> list[float]:
         rows = [self.comparer.proposal(text, stance, one.event, one.option, one.held) for one in barred]
         ranked_by = ("option_soft", "option_topical", "offer_option", "whole_topical")
-        chances = self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
-        # The corpus has few proposals of a new option of the same kind, so the model makes too little of this signal.
-        return [c / 2 if row["names_another"] > _PUT_FORWARD else c for c, row in zip(chances, rows, strict=True)]
+        return self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
 
     def meets(self, news: Meaning, events: Sequence[Profile]) -> list[float]:
         """Whether the news may have met each event's revisit condition. A number that falls short has not."""
@@ -94,16 +94,23 @@ class Linker:
         return self._score(model, with_margins(joined, *ranked_by, "own_best"))
 
 
+def worded(supersedes: float, replaces: float) -> Signals:
+    """Both chances as log odds. An event stores `replaces` to a tenth, so its 0 and 1 are not certainties."""
+    odds = logit(np.array([supersedes, np.clip(round(replaces, 1), 0.02, 0.98)]))
+    return dict(zip(("supersedes", "replaces"), odds.tolist(), strict=True))
+
+
 def scorer(arrays: Mapping[str, Floats]) -> Scorer:
-    """Each model is one hidden layer over its signals, taken in the order of their stored names."""
+    """Each model is one hidden layer, or none, over its signals, taken in the order of their stored names."""
 
     def score(model: str, rows: Sequence[Signals]) -> list[float]:
         if not rows:
             return []
         names = arrays[f"{model}.signals"].tolist()
         values = np.array([[row[name] for name in names] for row in rows], np.float32)
-        hidden = np.maximum(values @ arrays[f"{model}.w1"] + arrays[f"{model}.b1"], 0)
-        logits = hidden @ arrays[f"{model}.w2"] + arrays[f"{model}.b2"]
+        if f"{model}.w1" in arrays:
+            values = np.maximum(values @ arrays[f"{model}.w1"] + arrays[f"{model}.b1"], 0)
+        logits = values @ arrays[f"{model}.w2"] + arrays[f"{model}.b2"]
         chances: list[float] = sigmoid(logits).tolist()
         return chances
 

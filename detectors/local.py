@@ -7,7 +7,8 @@ from whythread.detectors import composing, motions, naming, wording
 from whythread.detectors.confidence import Judge, signals_of
 from whythread.detectors.encoder import Encoder
 from whythread.detectors.findings import Finding, Gist, Turn
-from whythread.detectors.head import FIELDS, REACH_ON, Head, Reading, Segment, Tagging
+from whythread.detectors.head import FIELDS, Head, Reading, Tagging
+from whythread.detectors.head_inputs import REACH_ON, Segment
 from whythread.detectors.meaning import Meaning
 from whythread.detectors.prose import segments
 from whythread.detectors.signals import Stance

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from whythread.detectors.encoder import WIDTH, Encoded, Floats, Ints, unit
-from whythread.detectors.salience import rarity, topic_of
+from whythread.detectors.salience import rarity
+from whythread.detectors.topics import topic_of
 from whythread.detectors.words import content_words, forms_offered, forms_sought
 
 _LEAST_WEIGHT = 0.2

@@ -11,7 +11,7 @@ from whythread.detectors.encoder import WIDTH, Floats, unit
 from whythread.detectors.meaning import Meaning, Overlap, overlap, word_vectors
 from whythread.detectors.profile import Profile
 from whythread.detectors.quantities import meets_threshold
-from whythread.detectors.words import alike, all_words, forms_sought
+from whythread.detectors.words import alike, all_words, forms_sought, same_name
 
 Signals = dict[str, float]
 
@@ -30,12 +30,16 @@ class Stance:
 
 
 class Comparer:
-    """`projection` keeps the directions of a topic vector that tell topics apart, and damps those of style."""
+    """`projection` keeps the directions of a topic vector that tell topics apart, and damps those of style. `filing`
+    turns it into the heading that a person would file it under, so that a replica and a partition meet at "database".
+    """
 
-    def __init__(self, centre: Floats, projection: Floats) -> None:
+    def __init__(self, centre: Floats, projection: Floats, filing: Floats) -> None:
         self._centre = centre.astype(np.float32)
         self._projection = projection.astype(np.float32)
+        self._filing = filing.astype(np.float32)
         self.topical = functools.lru_cache(4096)(self._topical)
+        self._heading = functools.lru_cache(4096)(lambda m: unit((unit(m.topic) - self._centre) @ self._filing))
         self._parts = functools.lru_cache(2048)(lambda event: np.array([self.topical(part) for part in event.parts]))
         # Several models ask about the same pair in turn.
         self.events = functools.lru_cache(64)(self._events)
@@ -52,6 +56,7 @@ class Comparer:
         for name, vectors in (
             ("own", [unit(m.topic) - self._centre for m in wholes]),
             ("own_topical", map(self.topical, wholes)),
+            ("own_heading", map(self._heading, wholes)),
         ):
             stacked = np.array(list(vectors))
             left = unit(stacked - stacked.sum(axis=0) / (len(wholes) + _STRANGERS))
@@ -69,6 +74,7 @@ class Comparer:
             "subject_in_old": float((self._parts(old) @ self.topical(new.subject)).max()) if new.subject else 0,
             "subject_in_new": float((self._parts(new) @ self.topical(old.subject)).max()) if old.subject else 0,
             **self._texts("whole", new.whole, old.whole),
+            "heading": float(self._heading(new.whole) @ self._heading(old.whole)),
             **_overlap("back", old.whole, new.whole),
             **self._texts("subjects", new.subject, old.subject),
             "both_subjects": both,
@@ -88,6 +94,7 @@ class Comparer:
         return self.events(new, old) | {
             "new_rejects": new.gist.kind == "rejection",
             "old_rejects": old.gist.kind == "rejection",
+            "same_subject": bool(new.subject and old.subject and same_name(new.subject.text, old.subject.text)),
             "new_has_options": bool(new.options),
             "old_has_choice": bool(old.choice),
         }
@@ -102,6 +109,7 @@ class Comparer:
             "best_part": float((self._parts(event) @ self.topical(text)).max()),
             "best_part_cosine": max(part.cosine(text) for part in event.parts),
             **self._texts("whole", text, event.whole),
+            "heading": float(self._heading(text) @ self._heading(event.whole)),
             **self._texts("subject", event.subject, text),
             **self._texts("choice", event.choice, text),
             "has_subject": bool(event.subject),
@@ -187,6 +195,7 @@ class Comparer:
         return best | {
             "centre": float(centre @ self.topical(text)),
             "mean_topical": sum(pair["whole_topical"] for pair in pairs) / len(pairs),
+            "mean_heading": sum(pair["heading"] for pair in pairs) / len(pairs),
             "mean_soft": sum(pair["whole_soft"] for pair in pairs) / len(pairs),
             "events": math.log(len(pairs)),
         }

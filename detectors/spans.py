@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whythread.detectors.encoder import Encoded, Floats
-from whythread.detectors.head import FIELDS, Segment
+from whythread.detectors.head import FIELDS
+from whythread.detectors.head_inputs import Segment
 from whythread.detectors.prose import sentences
 from whythread.detectors.stop_words import DANGLING
 from whythread.detectors.words import Word, all_words, content_words, same_name, within_name

@@ -82,6 +82,10 @@ class Vectors(Queries):
         queries = (query.where(MEANINGS.c.digest.in_(some)) for some in chunks(digests))
         return {row.digest: row.vector for query in queries for row in self._connection.execute(query)}
 
+    def drop_meanings_not_under(self, prefix: str) -> None:
+        stale = ~MEANINGS.c.digest.startswith(prefix, autoescape=True)
+        self._connection.execute(delete(MEANINGS).where(MEANINGS.c.space == self._space, stale))
+
     def clear(self) -> None:
         for table in (PASSAGES, MEANINGS):
             self._connection.execute(delete(table).where(table.c.space == self._space))

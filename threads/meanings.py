@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from whythread.detectors import salience
+from whythread.detectors import topics
 from whythread.detectors.encoder import Floats
-from whythread.detectors.encoder_files import ENCODER_ID
 from whythread.detectors.findings import Gist
 from whythread.detectors.meaning import Meaning, unpack_topic
 from whythread.detectors.profile import Profile, profiles, texts_of
@@ -51,6 +50,12 @@ def keys_in_use(ledger: Ledger) -> set[str]:
     return {_key(text) for gist in gists for text in texts_of(gist)}
 
 
+def drop_outdated(scope: Scope) -> None:
+    """Those that an earlier release's weights made are never read again."""
+    with scope.writing() as transaction:
+        transaction.vectors.drop_meanings_not_under(topics.version())
+
+
 def _stored_or_encoded(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning]:
     keys = {_key(text): text for text in texts}
     with scope.reading() as transaction:
@@ -70,4 +75,4 @@ def _encoded(scope: Scope, ledger: Ledger, texts: Sequence[str]) -> list[Meaning
 
 
 def _key(text: str) -> str:
-    return digest(ENCODER_ID, salience.version(), text)
+    return topics.version() + digest(text)

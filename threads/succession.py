@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 
 from whythread.detectors.profile import Profile
-from whythread.detectors.words import same_name, within_name
+from whythread.detectors.words import same_name
 from whythread.storage.records import EventRecord
 from whythread.threads import graph, standing
 from whythread.threads.ledger import Draft, Ledger, in_time
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
-# Short of either, both decisions stand, and the dream may ask. The first is chosen on the held-out corpus files.
-SUPERSEDES, WORDED_AS_A_CHANGE = 0.45, 0.4
-# Wording such as "switching the ledger to MySQL" is evidence too, and halves the first bar.
-PLAINLY_A_CHANGE = 0.6
-# On the held-out files, under one decision in a hundred that replaces nothing has a rival this likely.
-BEYOND_DOUBT = 0.85
+# More likely than not. Short of that both decisions stand, and the dream may ask.
+SUPERSEDES = 0.5
 _RIVALS = 12
 
 
@@ -55,24 +51,10 @@ def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventReco
 
 
 def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
-    """It must be on the same matter, and turn the earlier choice down, be worded as a change, or leave no doubt."""
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
-    if new.event.replaces >= WORDED_AS_A_CHANGE and (only := _only_one_on_its_subject(new.event, rivals)):
-        return only
     scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
     chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
-    if rival is None or chance < (SUPERSEDES / 2 if new.event.replaces >= PLAINLY_A_CHANGE else SUPERSEDES):
-        return None
-    turns_it_down = any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
-    return rival if turns_it_down or chance >= BEYOND_DOUBT or new.event.replaces >= WORDED_AS_A_CHANGE else None
-
-
-def _only_one_on_its_subject(event: EventRecord, rivals: list[EventRecord]) -> EventRecord | None:
-    """To switch the ledger to MySQL, naming nothing that is dropped, is to drop the one choice made for the ledger."""
-    if not event.subject or not event.choice or event.rejected:
-        return None
-    same = [one for one in rivals if one.thread == event.thread and same_name(one.subject or "", event.subject)]
-    return same[0] if len(same) == 1 and same[0].choice else None
+    return rival if scope.models.linker.given_its_wording(chance, new.event.replaces) >= SUPERSEDES else None
 
 
 def _standing_before(draft: Draft, event: EventRecord) -> list[EventRecord]:

@@ -23,13 +23,13 @@ def keep_up(draft: Draft) -> None:
 
 
 def title_for(events: Iterable[EventRecord]) -> str:
-    ranked = sorted(events, key=lambda event: event.kind not in SETTLING)
+    ranked = sorted(events, key=lambda event: (event.kind not in SETTLING, not event.confirmed))
     ranked = [event for event in ranked if event.origin in ("claude", "assistant") and event.subject] or ranked
     return wording.title([gist_of(event) for event in ranked[:_EVENTS_TITLED_FROM]])
 
 
 def _matters(before: EventRecord | None, after: EventRecord) -> bool:
-    names = (*_SUMMED_UP, "subject", "retracted", "removed")
+    names = (*_SUMMED_UP, "subject", "confirmed", "retracted", "removed")
     return not before or any(getattr(before, name) != getattr(after, name) for name in names)
 
 

@@ -62,6 +62,8 @@ class Story:
 
     name: str
     fully_marked: bool = False
+    # The share of the head's epochs that use it.
+    share: float = 1.0
     talks: list[Talk] = field(default_factory=list)
     labels: dict[int, Label] = field(default_factory=dict)
     probes: list[Probe] = field(default_factory=list)
@@ -98,6 +100,8 @@ def _read_row(row: str, story: Story) -> None:
         return
     if row == "marks: full":
         story.fully_marked = True
+    elif found := re.fullmatch(r"share: (0\.\d+)", row):
+        story.share = float(found[1])
     elif re.fullmatch(r"# \d{4}-\d\d-\d\d", row):
         story.talks.append(Talk(row[2:]))
     elif found := _DECISION.fullmatch(row):

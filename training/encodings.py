@@ -28,6 +28,9 @@ class KeepingEncoder(Encoder):
             (CACHE / f"encoded-{ENCODER_ID}-{self._saved}").write_bytes(pickle.dumps(new))
             self._saved = len(self._kept)
 
+    def has_whole(self, word: str) -> bool:
+        return len(self._tokenizer.encode(word)) == 1
+
     def encode_all(self, texts: Iterable[str]) -> list[Encoded]:
         """Its threads end with the call, so that the process can be forked."""
         texts = list(texts)

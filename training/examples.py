@@ -5,12 +5,14 @@ import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from training.corpus import Line, Span, Story, Talk
 from whythread.detectors.encoder import Encoder, Floats, Ints
-from whythread.detectors.head import ACTS, FIELDS, Segment
+from whythread.detectors.head import ACTS, FIELDS
+from whythread.detectors.head_inputs import Segment
 from whythread.detectors.prose import segments
 
 FIELD_OF_MARK = dict(zip("cwrbvt", FIELDS, strict=True)) | {"a": "choice"}
@@ -48,14 +50,19 @@ class Example:
         return not self.segment.by_assistant and (self.idle or named)
 
 
-# One conversation as it was written, and retyped.
-Typings = tuple[list[Example], list[Example]]
+class Typings(NamedTuple):
+    """One conversation as it was written and retyped, and the share of epochs that use it."""
+
+    written: list[Example]
+    retyped: list[Example]
+    share: float
 
 
 def typings(story: Story, talk: Talk, encoder: Encoder) -> Typings:
     """Only a short conversation is retyped. A long one has people of several habits in it anyway."""
     written = label(story, talk, encoder)
-    return written, label(story, talk, encoder, retyped=True) if len(talk.lines) <= _RETYPED_LINES else written
+    is_short = len(talk.lines) <= _RETYPED_LINES
+    return Typings(written, label(story, talk, encoder, retyped=True) if is_short else written, story.share)
 
 
 def label(story: Story, talk: Talk, encoder: Encoder, *, retyped: bool = False) -> list[Example]:
@@ -132,9 +139,9 @@ def _with_repeats(talk: Talk) -> list[list[Span]]:
 
 
 def mixed(typings: list[Typings], dice: random.Random) -> Iterator[list[Example]]:
-    """Every conversation once, in one of its typings: alone, joined to another or woven through it, with idle talk
-    put in. Some messages also come with no conversation around them."""
-    talks = [own[dice.random() < 0.35] for own in typings]
+    """An epoch's conversations, each in one of its typings: alone, joined to another or woven through it, with idle
+    talk put in. Some messages also come with no conversation around them."""
+    talks = [own.retyped if dice.random() < 0.35 else own.written for own in typings if dice.random() < own.share]
     yield from ([e] for talk in talks for e in talk if len(talk) > 2 and e.stands_alone and dice.random() < 0.06)
     idle = [example for talk in talks for example in talk if example.idle and not example.segment.by_assistant]
     # Real conversations often decide nothing. The corpus's seldom do, so the head would pick a message in each.

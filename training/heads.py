@@ -14,15 +14,19 @@ from torch.nn.utils.rnn import pad_sequence
 from training.examples import UNKNOWN, Example, Typings, mixed
 from training.muon import Muon
 from training.network import DROPOUT, TAGS, Network
-from whythread.detectors.head import ACTS, FIELDS, flags, layout, surroundings
+from whythread.detectors.head import ACTS, FIELDS
+from whythread.detectors.head_inputs import flags, layout, surroundings
 
 Batch = list[list[Example]]
 
 EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 12, 3e-3, 0.1
 TOKENS_PER_BATCH = 1600
 _LARGE = 64
-_ACT_WEIGHTS = torch.tensor([{"settles": 6.0, "replaces": 3.0, "rejection": 2.0}.get(act, 1.0) for act in ACTS])
-_SUBJECT_TAGS = [2 * FIELDS.index("subject") + 1, 2 * FIELDS.index("subject") + 2]
+_ACT_WEIGHTS = torch.tensor([{"settles": 6.0, "replaces": 5.0, "rejection": 2.0}.get(act, 1.0) for act in ACTS])
+_TAGS = {field: [2 * n + 1, 2 * n + 2] for n, field in enumerate(FIELDS)}
+_CHOICE_TAGS, _NAME_TAGS = torch.tensor(_TAGS["choice"]), torch.tensor(_TAGS["choice"] + _TAGS["option"])
+# Chosen on the held-out files: a wrong name costs more than a wrong word in a reason.
+_NAME_WEIGHT, _CHOICE_LOSS_WEIGHT = 2.5, 4.0
 
 
 def train(talks: list[Typings], seed: int) -> Network:
@@ -36,19 +40,25 @@ def train(talks: list[Typings], seed: int) -> Network:
 
 
 def _scale_of(talks: list[Typings]) -> tuple[Tensor, Tensor]:
-    sample = torch.from_numpy(np.concatenate([e.segment.encoded.middle for own in talks[::5] for e in own[0]])).float()
+    sample = torch.from_numpy(
+        np.concatenate([e.segment.encoded.middle for own in talks[::5] for e in own.written])
+    ).float()
     return sample.mean(0), sample.std(0)
 
 
 def _fit(network: Network, plan: list[list[Batch]], mean: Tensor, spread: Tensor) -> None:
     matrices = {part for part in network.parameters() if part.ndim == 2 and min(part.shape) >= _LARGE}
-    muon, rest = Muon(matrices, WEIGHT_DECAY), [part for part in network.parameters() if part not in matrices]
+    # Training in bfloat16 is a third faster, on a CPU that has it.
+    has_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    muon = Muon(matrices, WEIGHT_DECAY, torch.bfloat16 if has_bfloat16 else torch.float32)
+    rest = [part for part in network.parameters() if part not in matrices]
     optimiser = torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, sum(map(len, plan)), pct_start=0.1)
     for epoch, batches in enumerate(plan, 1):
         started, total = time.monotonic(), 0.0
         for batch in batches:
-            loss = _loss(network, batch, mean, spread)
+            with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
+                loss = _loss(network, batch, mean, spread)
             network.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -110,7 +120,7 @@ def _field_loss(network: Network, batch: Batch, memory: Tensor) -> Tensor:
         _padded([found.distances for found in anchored]),
         _padded([found.ties for found in anchored]),
         tags != UNKNOWN,
-    )
+    ).float()
     chances, on_topic = logits[..., :TAGS].log_softmax(-1), _padded([found.on_topic for found in anchored])
     strayed = functional.binary_cross_entropy_with_logits(
         logits[..., TAGS], on_topic[..., 0], on_topic[..., 1], reduction="sum"
@@ -118,8 +128,16 @@ def _field_loss(network: Network, batch: Batch, memory: Tensor) -> Tensor:
     right = chances.gather(-1, tags.clamp(min=0).unsqueeze(-1)).squeeze(-1)
     # Where subjects are not marked, an unmarked token may be one.
     unsure = (tags == 0) & ~torch.tensor([found.fully_marked for found in anchored]).unsqueeze(1)
-    right = torch.where(unsure, chances[..., [0, *_SUBJECT_TAGS]].logsumexp(-1), right)
-    return strayed - (right * (tags != UNKNOWN)).sum()
+    right = torch.where(unsure, chances[..., [0, *_TAGS["subject"]]].logsumexp(-1), right)
+    weights = (tags != UNKNOWN) * torch.where(torch.isin(tags, _NAME_TAGS), _NAME_WEIGHT, 1)
+    return strayed - (right * weights).sum() + _CHOICE_LOSS_WEIGHT * _choice_loss(chances, tags)
+
+
+def _choice_loss(chances: Tensor, tags: Tensor) -> Tensor:
+    """A decision has one choice, so its tokens compete for it, and any of the marked mentions may win."""
+    odds = chances[..., _CHOICE_TAGS].logsumexp(-1) - chances[..., 0]
+    shares, chosen = odds.masked_fill(tags == UNKNOWN, -1e4).log_softmax(-1), torch.isin(tags, _CHOICE_TAGS)
+    return -(shares.masked_fill(~chosen, -1e4).logsumexp(-1) * chosen.any(-1)).sum()
 
 
 def _anchored(talk: list[Example], memory: Tensor) -> Iterator[_Anchored]:

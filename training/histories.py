@@ -19,6 +19,8 @@ class Entry:
     topic: str
     number: int | None = None
     supersedes: int | None = None
+    # The head's chance, from the wording alone, that it takes the place of an earlier decision.
+    replaces: float | None = None
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ def _labelled(finding: Finding, story: Story, place: int, taken: set[int | None]
     if number is None:
         return None
     label = story.labels[number]
-    return Entry(finding.gist, place, label.topic, number, label.supersedes)
+    return Entry(finding.gist, place, label.topic, number, label.supersedes, finding.replaces)
 
 
 def _topics(line: Line, story: Story) -> set[str]:

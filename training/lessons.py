@@ -33,6 +33,8 @@ class Lesson:
     signals: tuple[str, ...]
     values: Floats
     answers: list[bool | None]
+    # In a lesson on supersession, what the head made of the new decision's wording.
+    replaces: float | None = None
 
     @property
     def rows(self) -> list[Signals]:
@@ -80,7 +82,7 @@ class Teacher:
             together = [self._dice.random() < _PLACED[other.topic == entry.topic] for other, _ in rivals]
             nearby = [other.talk == entry.talk for other, _ in rivals]
             self._linker.supersedes(profile, [p for _, p in rivals], nearby=nearby, together=together)
-            self._answer(other.number == entry.supersedes for other, _ in rivals)
+            self._answer((other.number == entry.supersedes for other, _ in rivals), entry.replaces)
 
     def _about(self, text: Meaning, chat: float, threads: dict[str, list[Event]], topics: set[str]) -> None:
         self._linker.about(text, _profiles(threads), chat=chat)
@@ -113,11 +115,11 @@ class Teacher:
         self._model, self._rows = model, rows
         return [0.0] * len(rows)
 
-    def _answer(self, answers: Iterable[bool | None]) -> None:
+    def _answer(self, answers: Iterable[bool | None], replaces: float | None = None) -> None:
         if self._rows:
             signals = self._signals.setdefault(self._model, tuple(self._rows[0]))
             values = np.array([[row[name] for name in signals] for row in self._rows], np.float32)
-            self.lessons[self._model].append(Lesson(self._story, signals, values, list(answers)))
+            self.lessons[self._model].append(Lesson(self._story, signals, values, list(answers), replaces))
 
 
 def _retellings(story: Story) -> list[str]:

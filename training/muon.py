@@ -1,6 +1,6 @@
 """The Muon optimiser (Jordan et al. 2024): momentum, with each matrix's step made orthogonal.
 
-In the same time it teaches the head far more than AdamW alone. PyTorch's own works in bfloat16, which most CPUs lack.
+In the same time it teaches the head far more than AdamW alone. PyTorch's own insists on bfloat16, which many CPUs lack.
 """
 
 from collections.abc import Iterable
@@ -14,16 +14,17 @@ _LIKE_ADAM = 0.2
 
 
 class Muon:
-    def __init__(self, matrices: Iterable[Tensor], weight_decay: float) -> None:
+    def __init__(self, matrices: Iterable[Tensor], weight_decay: float, precision: torch.dtype) -> None:
         self._moving = [(matrix, torch.zeros_like(matrix)) for matrix in matrices]
-        self._weight_decay = weight_decay
+        self._weight_decay, self._precision = weight_decay, precision
 
     @torch.no_grad()
     def step(self, learning_rate: float) -> None:
         for matrix, momentum in self._moving:
             if matrix.grad is not None:
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-                step = _orthogonal(matrix.grad.lerp(momentum, _MOMENTUM)) * _LIKE_ADAM * max(matrix.shape) ** 0.5
+                direction = _orthogonal(matrix.grad.lerp(momentum, _MOMENTUM).to(self._precision)).float()
+                step = direction * _LIKE_ADAM * max(matrix.shape) ** 0.5
                 matrix -= learning_rate * (step + self._weight_decay * matrix)
 
 

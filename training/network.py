@@ -8,11 +8,14 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from whythread.detectors.head import ACTS, FIELDS, FLAGS, REACH_BACK, REACH_ON, TIES
+from whythread.detectors.head import ACTS, FIELDS
+from whythread.detectors.head_inputs import FLAGS, REACH_BACK, REACH_ON, TIES
 
 STATE, HIDDEN, TOKEN_LSTM, SEGMENT_LSTM = 1152, 128, 96, 64
 DROPOUT = 0.2
-HEADS, HEAD = 3, 32
+HEADS, SEGMENT_HEADS, HEAD = 3, 4, 32
+# Segments further apart than this are alike to attention.
+FAR = 8
 TAGS = 2 * len(FIELDS) + 1
 
 
@@ -26,6 +29,7 @@ class Network(nn.Module):
         self.token_lstm = nn.LSTM(HIDDEN, TOKEN_LSTM, batch_first=True, bidirectional=True)
         self.pool = nn.Linear(4 * TOKEN_LSTM + FLAGS, HIDDEN)
         self.segment_lstm = nn.LSTM(HIDDEN, SEGMENT_LSTM, batch_first=True, bidirectional=True)
+        self.among_segments = _Neighbours(HIDDEN + 2 * SEGMENT_LSTM)
         self.act = nn.Linear(HIDDEN + 2 * SEGMENT_LSTM, len(ACTS))
         self.remember_token = nn.Linear(2 * TOKEN_LSTM, HIDDEN)
         self.remember_segment = nn.Linear(2 * SEGMENT_LSTM, HIDDEN)
@@ -43,7 +47,7 @@ class Network(nn.Module):
             nn.init.normal_(embedding.weight, std=0.2)
 
     def acts(self, states: Tensor, flags: Tensor, members: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
-        """Takes a batch of what `detectors.head` lays out. Gives act logits, and the tokens' memory."""
+        """Takes a batch of what `detectors.head_inputs` lays out. Gives act logits, and the tokens' memory."""
         tokens = self.project(states) + _rows(self.flag(flags), owners)
         read = self.token_lstm(self.drop(tokens))[0]
         present = (members >= 0).unsqueeze(-1).float()
@@ -52,8 +56,9 @@ class Network(nn.Module):
         peak = ((grouped + 1) * present).max(2).values - 1
         pooled = torch.relu(self.pool(torch.cat([self.drop(torch.cat([mean, peak], -1)), flags], -1)))
         context = self.segment_lstm(self.drop(pooled))[0]
-        logits = self.act(self.drop(torch.cat([pooled, context], -1)))
-        return logits, 0.5 * tokens + self.remember_token(read) + _rows(self.remember_segment(context), owners)
+        segments = self.among_segments(torch.cat([pooled, context], -1), members[:, :, 0] < 0)
+        remembered = self.remember_token(read) + _rows(self.remember_segment(segments[..., HIDDEN:]), owners)
+        return self.act(self.drop(segments)), 0.5 * tokens + remembered
 
     def fields(self, memory: Tensor, distances: Tensor, ties: Tensor, present: Tensor | None = None) -> Tensor:
         """Gives each token's logits for the tags, and last for its segment being on the decision's topic."""
@@ -75,6 +80,29 @@ class Network(nn.Module):
         with torch.no_grad():
             self.project.weight /= spread
             self.project.bias -= self.project.weight @ mean
+
+
+class _Neighbours(nn.Module):
+    """Attention among segments, by which an assent finds its proposal across another subject's talk."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.attend = nn.Linear(width, 3 * SEGMENT_HEADS * HEAD)
+        self.blend = nn.Linear(width + SEGMENT_HEADS * HEAD, width)
+        self.distance = nn.Embedding(2 * FAR + 1, SEGMENT_HEADS)
+        self.drop = nn.Dropout(DROPOUT)
+        nn.init.zeros_(self.distance.weight)
+
+    def forward(self, segments: Tensor, padding: Tensor) -> Tensor:
+        places = torch.arange(segments.shape[1])
+        steps = (places - places.unsqueeze(1)).clamp(-FAR, FAR)
+        # It starts out preferring near segments, and the factor lets it learn otherwise as fast as the rest learns.
+        bias = 5 * self.distance(steps + FAR).permute(2, 0, 1) - 0.15 * steps.abs() - 1e4 * padding[:, None, None]
+        parts = self.attend(self.norm(segments)).view(segments.shape[0], -1, 3 * SEGMENT_HEADS, HEAD).transpose(1, 2)
+        seen = nn.functional.scaled_dot_product_attention(*parts.split(SEGMENT_HEADS, 1), bias)
+        both = torch.cat([segments, seen.transpose(1, 2).flatten(2)], -1)
+        return segments + nn.functional.gelu(self.blend(self.drop(both)))
 
 
 def _rows(table: Tensor, numbers: Tensor) -> Tensor:

@@ -13,7 +13,8 @@ from training.corpus import Story
 from training.network import STATE
 from whythread.detectors.encoder import WIDTH, Encoded, Encoder, Floats
 from whythread.detectors.prose import segments
-from whythread.detectors.salience import MASS_POWER, rarity
+from whythread.detectors.salience import rarity
+from whythread.detectors.topics import MASS_POWER
 
 HIDDEN, EPOCHS, STORIES_PER_STEP = 32, 2, 3
 
@@ -43,7 +44,7 @@ class Pooling(nn.Module):
         nn.init.zeros_(self.weight.weight)
 
     def forward(self, told: Told) -> Tensor:
-        """As `detectors.salience.topic_of` does, for each group of texts."""
+        """As `detectors.topics.topic_of` does, less the glossary, for each group of texts."""
         middle, last, ids = (
             np.concatenate([getattr(t, name) for t in told.texts]) for name in ("middle", "last", "ids")
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from training import calibration, heads, links, network, probes, salience
+from training import calibration, glossary, heads, links, network, probes, salience
 from training.corpus import read_corpus
 from training.encodings import CACHE, KeepingEncoder
 from training.examples import label, typings
@@ -23,7 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--only",
-        choices=["head", "probes", "salience", "confidence", "linking"],
+        choices=["head", "probes", "salience", "glossary", "confidence", "linking"],
         help="train one part, and keep the others' weights",
     )
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2], help="one network is averaged in for each")
@@ -36,7 +36,7 @@ def main() -> None:
         talks = [typings(story, talk, encoder) for story in stories if not story.held_out for talk in story.talks]
         encoder.save()
         seeds = [seed for seed in options.seeds if not (options.resume and _checkpoint(seed).exists())]
-        spoken = [talk for talk in talks if talk[0]]
+        spoken = [talk for talk in talks if talk.written]
         side_by_side(
             lambda seed: torch.save(heads.train(spoken, seed).state_dict(), _checkpoint(seed)), seeds, options.jobs
         )
@@ -50,6 +50,8 @@ def main() -> None:
     if options.only in (None, "salience"):
         fitting = [story for story in stories if not story.held_out]
         np.savez_compressed(OUT / "salience.npz", **salience.train(fitting, encoder, options.seeds[0]))
+    if options.only in (None, "salience", "glossary"):
+        np.savez_compressed(OUT / "glossary.npz", **glossary.encode(glossary.read_glossary(), encoder))
     if options.only in (None, "confidence"):
         held = [story for story in stories if story.held_out]
         np.savez_compressed(OUT / "confidence.npz", **calibration.train(held, encoder, Head(OUT)))

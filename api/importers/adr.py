@@ -7,7 +7,7 @@ from typing import Any
 
 from whythread.api.documents.markup import unescape
 from whythread.api.importers.source import Format, Hints, Item, Source, each
-from whythread.api.importers.transcript import ASSISTANTS
+from whythread.api.importers.transcript import has_an_assistant
 from whythread.detectors.prose import sentences, shorten
 from whythread.detectors.words import within_name
 from whythread.storage.records import Evidence
@@ -20,7 +20,6 @@ _FENCED = re.compile(r"^ *(```+|~~~+).*?(?:^ *\1|\Z)", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^(#{1,3}) +(.+?)[ #]*$", re.MULTILINE)
 _CHOSEN = re.compile(r"chosen option:?\**\s*(.+?)(?:,? because:?\s*(.+?))?\s*(?:\n\n|\Z)", re.IGNORECASE | re.DOTALL)
 _REFERENCE = re.compile(r"\((?:[^()]*/)?(?:adr-?)?0*(\d+)[^()]*\)|ADR[- #]?0*(\d+)", re.IGNORECASE)
-_ASSISTANT_SPEAKS = re.compile(rf"^(?:\[[^\]\n]*\] )?(?:{'|'.join(ASSISTANTS)}):", _FLAGS)
 _TEMPLATE = re.compile(r".*template|(?:0+-)?m?adr[-_ ]template.*", re.IGNORECASE)
 _TEXT_CHARS = 1000
 
@@ -29,7 +28,7 @@ def _recognises(source: Source) -> bool:
     """An assistant may write such a heading in a chat."""
     head = _FENCED.sub("", source.head)
     heading = re.search(r"^##+ +(?:the )?decision(?: outcome)?\s*$", head, _FLAGS)
-    return heading is not None and head[:1] not in "[{" and not _ASSISTANT_SPEAKS.search(head, 0, heading.start())
+    return heading is not None and head[:1] not in "[{" and not has_an_assistant(head[: heading.start()])
 
 
 def _read(source: Source, hints: Hints) -> Iterator[Item]:

@@ -10,7 +10,7 @@ from whythread.api.importers.source import Format, Hints, Item, Source, each, me
 from whythread.threads.digests import digest
 from whythread.threads.errors import InvalidInput
 
-ASSISTANTS = {
+_ASSISTANTS = {
     "assistant",
     "ai",
     "claude",
@@ -46,6 +46,12 @@ class _Turn:
     lines: list[str] = field(default_factory=list)
 
 
+def has_an_assistant(text: str) -> bool:
+    """Whatever the form of its time stamps."""
+    turns = (_TURN.match(re.sub(r"^\[[^\]]*\] ", "", line.strip())) for line in text.splitlines())
+    return any(turn and turn["name"].casefold() in _ASSISTANTS for turn in turns)
+
+
 def _recognises(source: Source) -> bool:
     if source.head[:1] == "{" or re.match(r'\[\s*["{\[\]]', source.head) or "\x00" in source.head:
         return False
@@ -70,7 +76,7 @@ def _read(source: Source, hints: Hints) -> Iterator[Item]:
                 # By content, so that a transcript that has grown adds only what is new.
                 id=digest(turn.name, text, said_before[turn.day, turn.name, text])[:12],
                 speaker=turn.name,
-                role="assistant" if turn.name.casefold() in ASSISTANTS else "user",
+                role="assistant" if turn.name.casefold() in _ASSISTANTS else "user",
                 time=f"{day}T{turn.clock or '12:00'}" if day else hints.date,
                 text=text,
             )

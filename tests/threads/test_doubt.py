@@ -25,3 +25,16 @@ def test_it_supersedes_nothing_and_gives_no_firm_conflict_until_it_is_confirmed(
     space.edit(doubted.id, version=doubted.version, confirmed=True)
 
     assert bindings(space) == ("superseded", True)
+
+
+def test_a_thread_is_titled_by_a_confirmed_event_before_a_doubtful_one(space, monkeypatch):
+    monkeypatch.setattr(placing, "SURE", 1.1)
+    monkeypatch.setattr(placing, "SAME_TOPIC", 0)
+    space.add(chat("2025-01-10", "For the ledger we are going with Postgres, decided."))
+    space.add(chat("2025-02-10", "For the backups we are going with restic, decided."))
+    later = space.events()[1]
+    assert [thread.title for thread in space.threads()] == ["Ledger"]
+
+    space.edit(later.id, version=later.version, confirmed=True)
+
+    assert [thread.title for thread in space.threads()] == ["Backups"]

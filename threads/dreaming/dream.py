@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from whythread.storage.records import DreamRecord, SuggestionRecord
-from whythread.threads import preferences, views
+from whythread.threads import meanings, preferences, views
 from whythread.threads.claude import learning, summarising, work
 from whythread.threads.dreaming import chores, offering, patterns, review, staleness, tidying
 from whythread.threads.dreaming.night import Night
@@ -45,6 +45,8 @@ def dream(scope: Scope, request: DreamRequest, *, nightly: bool = False) -> view
         if not request.dry_run:
             with _reported(scope, tally):
                 forget.expire(scope.acting_as(scope.who, "dream"))
+            with _reported(scope, tally):
+                meanings.drop_outdated(scope)
         night = _snapshot(scope.acting_as(scope.who, "dream", new_id("dream-")), request.now or started_at)
         edit = _rehearsal(night) if request.dry_run else partial(_editing, night)
         with _reported(scope, tally):

@@ -2,6 +2,7 @@ import pytest
 
 from whythread.api.importers.importing import store_upload
 from whythread.api.importers.source import Hints
+from whythread.api.importers.transcript import has_an_assistant
 
 NYGARD = """\
 # 1. Use MySQL
@@ -112,6 +113,11 @@ def test_a_chat_in_which_the_heading_is_written_stays_a_chat(load):
     _, messages = load("Ira: write it up\nAssistant: Here it is.\n\n## Decision\n\nWe use MySQL.\n", "chat.txt")
 
     assert [message.speaker for message in messages] == ["Ira", "Assistant"]
+
+
+@pytest.mark.parametrize("stamp", ["[10:32 AM]", "[2024-03-01, 10:32]"])
+def test_a_chat_with_odd_time_stamps_is_no_decision_record(stamp):
+    assert has_an_assistant(f"{stamp} Ira: write it up\n{stamp} Claude: Here it is.\n")
 
 
 def test_uploads_under_one_name_stay_apart_and_none_doubles(space, scope, tmp_path):
