@@ -14,7 +14,7 @@ _PLAIN_ACTS = {"attempt", "outcome", "failed", "asks", "corrects", "explains", "
 _ACT = re.compile(r"\[([a-z]+)((?: \d+)*)\] *")
 _SPAN = re.compile(r"\{(?:([cwvt])(\d+)|([rb])(\d+)([a-z])|(a)) ([^{}]+)\}")
 _DECISION = re.compile(r"= (\d+) (decision|rejection) \| ([^|]+?)(?: \| supersedes (\d+))?")
-_PROBE = re.compile(r"([?!~]) (\d+|-) \| (.+)|\. \| (.+)")
+_PROBE = re.compile(r"([?!*~]) (\d+|-) \| (.+)|\. \| (.+)")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ class Label:
 
 @dataclass(frozen=True)
 class Probe:
-    """A question (`?`), proposal (`!`), piece of news (`~`) or idle prompt (`.`), and the decision it concerns."""
+    """A question (`?`), proposal (`!`), mere mention (`*`), piece of news (`~`) or idle prompt (`.`), and the
+    decision it concerns."""
 
     mark: str
     decision: int | None
