@@ -12,10 +12,11 @@ from whythread.detectors.head_inputs import REACH_BACK, Segment, flags, layout, 
 
 WEIGHTS = Path(__file__).with_name("weights")
 
-# `rejection` and `replaces` are conditional on `settles`, and `failed` on `outcome`.
+# `rejection` and `replaces` are conditional on `settles`, and `failed` on `outcome`. `proposes` is said of a proposal
+# that is later settled, and `suggests` of a sentence by itself that puts something forward, and does not just name it.
 ACTS = (
     *("settles", "rejection", "replaces", "proposes", "retells", "attempt", "outcome", "failed"),
-    *("asks", "corrects", "explains", "chat"),
+    *("asks", "corrects", "explains", "chat", "suggests"),
 )
 # Tag 0 is "none"; field n begins with tag 2n + 1 and goes on with tag 2n + 2.
 FIELDS = ("choice", "rationale", "option", "reason", "revisit", "subject")

@@ -16,6 +16,9 @@ from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
 # Takes a model's name and its rows. Training passes one that collects the rows, so both sides see the same signals.
 Scorer = Callable[[str, Sequence[Signals]], list[float]]
 
+# To name an option is not to propose it. How much the head's doubt of that counts; chosen on the held-out files.
+_SUGGESTS_POWER = 0.5
+
 
 @dataclass(frozen=True)
 class Barred:
@@ -77,7 +80,8 @@ class Linker:
     def proposes(self, text: Meaning, stance: Stance, barred: Sequence[Barred]) -> list[float]:
         rows = [self.comparer.proposal(text, stance, one.event, one.option, one.held) for one in barred]
         ranked_by = ("option_soft", "option_topical", "offer_option", "whole_topical")
-        return self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
+        chances = self._chances("proposes", rows, text, [[one.event] for one in barred], *ranked_by)
+        return [chance * stance.acts["suggests"] ** _SUGGESTS_POWER for chance in chances]
 
     def meets(self, news: Meaning, events: Sequence[Profile]) -> list[float]:
         """Whether the news may have met each event's revisit condition. A number that falls short has not."""

@@ -18,8 +18,8 @@ from whythread.detectors.words import content_words, within_name
 
 # The least chance at which each act counts, chosen on the held-out corpus files.
 MAY_SETTLE, SETTLES, RETELLS, ATTEMPT, OUTCOME = 0.04, 0.15, 0.6, 0.5, 0.6
-# A decision is kept if it is more likely right than wrong. F1 on the held-out files is level from 0.4 to 0.6.
-KEPT = 0.5
+# F1 on the held-out files is level from 0.4 to 0.6. A doubtful decision binds nobody, and a missed one is lost.
+KEPT = 0.4
 _CARRIED = 0.9
 _SURELY = 0.8
 # The talk around a decision says what it is about far better than "ok, do it" does, so the likeliest of it is quoted.

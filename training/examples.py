@@ -19,6 +19,9 @@ FIELD_OF_MARK = dict(zip("cwrbvt", FIELDS, strict=True)) | {"a": "choice"}
 UNKNOWN = -1
 _FULL_ONLY = ("failed", "asks", "corrects", "explains", "chat")
 _LONGEST, _RETYPED_LINES = 56, 4
+# A harmless `!` may be a proposal or not, so only those that concern a decision are used.
+_SUGGESTS = {"!": 1, "*": 0, "?": 0, "~": 0}
+_NAME_TAGS = [2 * FIELDS.index(name) + step for name in ("choice", "option") for step in (1, 2)]
 
 Key = tuple[str, int]
 
@@ -41,13 +44,10 @@ class Example:
 
     @property
     def stands_alone(self) -> bool:
-        """Its labels hold without its conversation: it is idle, or settles something that it names and explains."""
-        named = (
-            len(set(self.tags[self.anchors[0]].tolist())) > 3
-            if self.anchors and self.anchors[0] in self.tags
-            else False
-        )
-        return not self.segment.by_assistant and (self.idle or named)
+        """Its labels hold without its conversation: it is idle, or settles something and says more than its name."""
+        tags = self.tags.get(self.anchors[0]) if self.anchors else None
+        named = tags is not None and 0 < np.isin(tags, _NAME_TAGS).sum() < len(tags) - 2
+        return not self.segment.by_assistant and (self.idle or bool(named))
 
 
 class Typings(NamedTuple):
@@ -97,6 +97,16 @@ def label(story: Story, talk: Talk, encoder: Encoder, *, retyped: bool = False) 
     return examples
 
 
+def sentences_of(story: Story, encoder: Encoder) -> list[Example]:
+    """The story's probes, each to be read by itself. They teach only whether a sentence suggests something."""
+    probes = [probe for probe in story.probes if probe.decision and probe.mark in _SUGGESTS]
+    examples = []
+    for probe, encoded in zip(probes, encoder.encode_all(probe.text for probe in probes), strict=True):
+        acts = np.array([_SUGGESTS[probe.mark] if act == "suggests" else UNKNOWN for act in ACTS], np.float32)
+        examples.append(Example(Segment(0, 0, "", False, encoded), acts, [], {}, False, frozenset()))
+    return examples
+
+
 def _retyped(text: str) -> str:
     """As a tidier or a hastier person would type it, with every word in its place."""
     if text[0].islower():
@@ -118,6 +128,7 @@ def _acts(story: Story, line: Line, settled: list[int], *, is_first: bool) -> Fl
     acts["settles"] = int(bool(labels))
     acts["rejection"] = int(labels[0].kind == "rejection") if labels else UNKNOWN
     acts["replaces"] = int(labels[0].supersedes is not None) if labels else UNKNOWN
+    acts["suggests"] = UNKNOWN
     if "outcome" not in line.acts:
         acts["failed"] = UNKNOWN
     if not story.fully_marked:
@@ -142,7 +153,8 @@ def mixed(typings: list[Typings], dice: random.Random) -> Iterator[list[Example]
     """An epoch's conversations, each in one of its typings: alone, joined to another or woven through it, with idle
     talk put in. Some messages also come with no conversation around them."""
     talks = [own.retyped if dice.random() < 0.35 else own.written for own in typings if dice.random() < own.share]
-    yield from ([e] for talk in talks for e in talk if len(talk) > 2 and e.stands_alone and dice.random() < 0.06)
+    alone = (example for talk in talks if len(talk) > 2 for example in talk if example.stands_alone)
+    yield from ([example] for example in alone if dice.random() < (0.12 if example.anchors else 0.05))
     idle = [example for talk in talks for example in talk if example.idle and not example.segment.by_assistant]
     # Real conversations often decide nothing. The corpus's seldom do, so the head would pick a message in each.
     quiet = [own for talk in talks if (own := [example for example in talk if example.idle])]

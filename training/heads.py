@@ -29,12 +29,12 @@ _CHOICE_TAGS, _NAME_TAGS = torch.tensor(_TAGS["choice"]), torch.tensor(_TAGS["ch
 _NAME_WEIGHT, _CHOICE_LOSS_WEIGHT = 2.5, 4.0
 
 
-def train(talks: list[Typings], seed: int) -> Network:
+def train(talks: list[Typings], sentences: list[Example], seed: int) -> Network:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     network, (mean, spread), dice = Network(), _scale_of(talks), random.Random(seed)
-    _fit(network, [list(_batches(talks, dice)) for _ in range(EPOCHS)], mean, spread)
+    _fit(network, [list(_batches(talks, sentences, dice)) for _ in range(EPOCHS)], mean, spread)
     network.absorb(mean, spread)
     return network.eval()
 
@@ -69,9 +69,10 @@ def _fit(network: Network, plan: list[list[Batch]], mean: Tensor, spread: Tensor
         print(f"epoch {epoch} of {len(plan)}: loss {total:.3f} in {time.monotonic() - started:.0f} s", flush=True)
 
 
-def _batches(talks: list[Typings], dice: random.Random) -> Iterator[Batch]:
+def _batches(talks: list[Typings], sentences: list[Example], dice: random.Random) -> Iterator[Batch]:
     """Conversations of like length go together, so that little is padding."""
-    sized = [(sum(len(e.segment.encoded.ids) for e in talk), talk) for talk in mixed(talks, dice)]
+    epoch = [*mixed(talks, dice), *([sentence] for sentence in dice.sample(sentences, len(sentences) // 2))]
+    sized = [(sum(len(e.segment.encoded.ids) for e in talk), talk) for talk in epoch]
     batches: list[Batch] = [[]]
     for size, talk in sorted(sized, key=lambda pair: pair[0]):
         if len(batches[-1]) >= 4 and (size * len(batches[-1]) > TOKENS_PER_BATCH or len(batches[-1]) >= 32):

@@ -1,7 +1,7 @@
 """Fits a linear probe for each of the rarest acts, and how it is mixed with the head.
 
 The head's networks share one trunk, which the common acts and the fields dominate: alone, they learn little of
-`corrects`, `explains` and `replaces`. A probe on the frozen states does. Other acts gain nothing by it.
+the acts in `MIXED`. A probe on the frozen states does. Other acts gain nothing by it.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from training.examples import UNKNOWN, Example
 from whythread.detectors.encoder import Floats
 from whythread.detectors.head import ACTS, Head, logit, pooled
 
-MIXED = ("corrects", "explains", "replaces")
+MIXED = ("corrects", "explains", "replaces", "suggests")
 PENALTY = 150.0
 _WINDOW = 50
 

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from training import calibration, glossary, heads, links, network, probes, salience
-from training.corpus import read_corpus
+from training.corpus import Story, read_corpus
 from training.encodings import CACHE, KeepingEncoder
-from training.examples import label, typings
+from training.examples import Example, label, sentences_of, typings
 from training.forking import side_by_side
 from whythread.detectors.confidence import load_judge
 from whythread.detectors.head import WEIGHTS, Head
@@ -34,16 +34,19 @@ def main() -> None:
     encoder, stories = KeepingEncoder(), read_corpus()
     if options.only in (None, "head"):
         talks = [typings(story, talk, encoder) for story in stories if not story.held_out for talk in story.talks]
+        sentences = [one for story in stories if not story.held_out for one in sentences_of(story, encoder)]
         encoder.save()
         seeds = [seed for seed in options.seeds if not (options.resume and _checkpoint(seed).exists())]
         spoken = [talk for talk in talks if talk.written]
         side_by_side(
-            lambda seed: torch.save(heads.train(spoken, seed).state_dict(), _checkpoint(seed)), seeds, options.jobs
+            lambda seed: torch.save(heads.train(spoken, sentences, seed).state_dict(), _checkpoint(seed)),
+            seeds,
+            options.jobs,
         )
         network.export([_load(seed) for seed in options.seeds], OUT)
     if options.only in (None, "probes"):
         fitted, held_out = (
-            [label(s, talk, encoder) for s in stories if s.held_out == held for talk in s.talks]
+            [talk for story in stories if story.held_out == held for talk in _readings(story, encoder)]
             for held in (False, True)
         )
         np.savez_compressed(OUT / "probes.npz", **probes.train(fitted, held_out, Head(OUT)))
@@ -60,6 +63,10 @@ def main() -> None:
         arrays = links.train(stories, encoder, detector, options.seeds[0], options.jobs)
         np.savez_compressed(OUT / "linking.npz", **arrays)
     encoder.save()
+
+
+def _readings(story: Story, encoder: KeepingEncoder) -> list[list[Example]]:
+    return [*(label(story, talk, encoder) for talk in story.talks), *([one] for one in sentences_of(story, encoder))]
 
 
 def _load(seed: int) -> network.Network:
