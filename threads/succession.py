@@ -11,7 +11,7 @@ from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
 # More likely than not. Short of that both decisions stand, and the dream may ask.
-SUPERSEDES = 0.35
+SUPERSEDES = 0.45
 _RIVALS = 12
 
 
