@@ -17,7 +17,7 @@ from whythread.detectors.signals import Comparer, Signals, Stance, with_margins
 Scorer = Callable[[str, Sequence[Signals]], list[float]]
 
 # To name an option is not to propose it. How much the head's doubt of that counts; chosen on the held-out files.
-_SUGGESTS_POWER = 0.5
+_SUGGESTS_POWER = 0.3
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from whythread.detectors.stop_words import DANGLING, STOP_WORDS
 from whythread.detectors.words import all_words, share_named, within_name
 
 # The least chance at which a name is kept in each role, chosen on the held-out corpus files and our own cases.
-_FLOORS = {"choice": 0.05, "option": 0.18}
+_FLOORS = {"choice": 0.05, "option": 0.3}
 _MOST_NAMES = 16
 
 

@@ -15,7 +15,7 @@ from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, by_thread, nearest_events, profiles_by_thread
 
 # Chosen on the held-out corpus files, and checked against our own cases.
-SAME_TOPIC = 0.22
+SAME_TOPIC = 0.25
 # A finding less sure than this waits for a person's word.
 SURE = 0.7
 _SHORTLIST = 24
