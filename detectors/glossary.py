@@ -14,6 +14,7 @@ from whythread.detectors.words import Word, all_words
 FILE = WEIGHTS / "glossary.npz"
 _MOST_WORDS = 4
 _BREAK = re.compile(r"[.,;:!?]\s|\n")
+_POSSESSIVE = re.compile("['’]s$")
 # Polish declines foreign names: "na Kubernetesie", "z Redisem". A short one is too often another word's stem.
 _DECLINED = re.compile(r"([a-z]{5,}?)'?(?:ie|em|owi|u|a)")
 
@@ -59,7 +60,7 @@ def _spellings(text: str, words: list[Word]) -> Iterator[tuple[str, int]]:
     """The keys that the first few of the words may be listed under, each with how many it takes. The best first."""
     keys = [key_of([word]) for word in words]
     yield from ((" ".join(keys[:size]), size) for size in range(len(words), 0, -1))
-    yield text[words[0].start : words[0].end], 1
+    yield _POSSESSIVE.sub("", text[words[0].start : words[0].end]), 1
     if declined := _DECLINED.fullmatch(words[0].text):
         yield declined[1], 1
 

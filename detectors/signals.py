@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whythread.detectors import novelty
 from whythread.detectors.encoder import WIDTH, Floats, unit
 from whythread.detectors.meaning import Meaning, Overlap, overlap, word_vectors
 from whythread.detectors.profile import Profile
 from whythread.detectors.quantities import meets_threshold
-from whythread.detectors.words import alike, all_words, forms_sought, same_name
+from whythread.detectors.words import alike, same_name
 
 Signals = dict[str, float]
 
@@ -143,7 +144,7 @@ class Comparer:
             "has_reason": any(one.reason for one in event.gist.rejected if one.name == option.text),
             "was_abandoned": all(one.text != option.text for one in event.options),
             "rivals": math.log1p(len(event.gist.rejected)),
-            "names_another": _names_another(text, stance, event, option),
+            **novelty.signals_of(text, {word: up for word, up, _ in stance.words}, event.whole, option),
             "put_forward": max((up for up, _ in named), default=0),
             "put_down": max((down for _, down in named), default=0),
             **_acts(stance.acts, "proposes", "settles", "rejection", "retells", "attempt", "outcome", "asks", "chat"),
@@ -225,15 +226,6 @@ def with_margins(rows: Sequence[Signals], *names: str) -> list[Signals]:
             row[f"{name}_margin"] = row[name] - ranked[1 if row[name] == ranked[0] else 0]
             row[f"{name}_lead"] = row[name] - crowd
     return widened
-
-
-def _names_another(text: Meaning, stance: Stance, event: Profile, option: Meaning) -> float:
-    """To the encoder, two brands are as alike as a name and its paraphrase. But a new proper name is a new option."""
-    if option.text.islower() or overlap(option, text).hard:
-        return 0
-    proper = {word.text for word in list(all_words(text.text))[1:] if text.text[word.start].isupper()}
-    new = (up for word, up, _ in stance.words if word in proper and event.whole.forms.isdisjoint(forms_sought(word)))
-    return max(new, default=0)
 
 
 def _overlap(name: str, wanted: Meaning | None, within: Meaning | None) -> Signals:

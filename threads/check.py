@@ -23,7 +23,7 @@ from whythread.threads.shortlist import Candidate, by_thread, event_index, neare
 from whythread.threads.standing import Bar
 
 # Chosen on the held-out corpus files, and checked against our own cases.
-FIRM, RELATED, MET = 0.55, 0.12, 0.3
+FIRM, RELATED, MET = 0.5, 0.12, 0.3
 _SAME_TOPIC = 0.6
 _SHORTLIST, _LISTED, _JUDGED = 16, 5, 20
 _READ_WHOLE_CHARS, _SENTENCES, _LONGEST_CHARS = 200, 60, 200_000

@@ -10,8 +10,8 @@ from whythread.threads.ledger import Draft, Ledger, in_time
 from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
-# More likely than not. Short of that both decisions stand, and the dream may ask.
-SUPERSEDES = 0.45
+# Chosen on the held-out corpus files. Short of the first, both decisions stand, and the dream may ask.
+SUPERSEDES, _WORDED_AS_A_CHANGE = 0.45, 0.3
 _RIVALS = 12
 
 
@@ -52,9 +52,22 @@ def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventReco
 
 def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
+    if len(plain := [rival for rival in rivals if _plainly_replaces(new.event, rival)]) == 1:
+        return plain[0]
     scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
     chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
     return rival if scope.models.linker.given_its_wording(chance, new.event.replaces) >= SUPERSEDES else None
+
+
+def _plainly_replaces(new: EventRecord, old: EventRecord) -> bool:
+    """Terse changes of mind give the model too little to go on: "no Redis after all", "switching the ledger to MySQL"."""
+    if not old.choice:
+        return False
+    same_subject = bool(new.subject and old.subject and same_name(new.subject, old.subject))
+    if new.kind == "rejection":
+        turned_down = any(same_name(option.option, old.choice) for option in new.rejected)
+        return turned_down and (same_subject or not new.subject)
+    return same_subject and new.thread == old.thread and not new.rejected and new.replaces >= _WORDED_AS_A_CHANGE
 
 
 def _standing_before(draft: Draft, event: EventRecord) -> list[EventRecord]:
