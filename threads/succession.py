@@ -60,7 +60,7 @@ def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventR
 
 
 def _plainly_replaces(new: EventRecord, old: EventRecord) -> bool:
-    """Terse changes of mind give the model too little to go on: "no Redis after all", "switching the ledger to MySQL"."""
+    """A terse change of mind gives the model too little to go on: "no Redis after all", "the ledger moves to MySQL"."""
     if not old.choice:
         return False
     same_subject = bool(new.subject and old.subject and same_name(new.subject, old.subject))

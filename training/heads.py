@@ -24,7 +24,8 @@ TOKENS_PER_BATCH = 1600
 _LARGE = 64
 _ACT_WEIGHTS = torch.tensor([{"settles": 6.0, "replaces": 5.0, "rejection": 2.0}.get(act, 1.0) for act in ACTS])
 _TAGS = {field: [2 * n + 1, 2 * n + 2] for n, field in enumerate(FIELDS)}
-_CHOICE_TAGS, _NAME_TAGS = torch.tensor(_TAGS["choice"]), torch.tensor(_TAGS["choice"] + _TAGS["option"])
+_CHOICE_TAGS = torch.tensor(_TAGS["choice"])
+_NAME_TAGS = torch.tensor(_TAGS["choice"] + _TAGS["option"] + _TAGS["subject"])
 # Chosen on the held-out files: a wrong name costs more than a wrong word in a reason.
 _NAME_WEIGHT, _CHOICE_LOSS_WEIGHT = 2.5, 4.0
 
