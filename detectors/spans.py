@@ -15,13 +15,13 @@ from whythread.detectors.stop_words import DANGLING
 from whythread.detectors.words import Word, all_words, content_words, same_name, within_name
 
 # The least chance at which a phrase is kept, chosen on the held-out corpus files. Names get a second look.
-_FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.1, "reason": 0.2, "revisit": 0.2, "subject": 0.1}
+_FLOORS = {"choice": 0.08, "rationale": 0.2, "option": 0.1, "reason": 0.2, "revisit": 0.2, "subject": 0.2}
 _NAMES = ("choice", "option", "subject")
 _SURE_CHOICE = 0.8
 # An option is the choice in other words if most of its words start as the choice's do. Stemmers miss foreign names.
 _MOSTLY, _ROOT_LETTERS = 0.6, 6
 # An option is dropped that is this much less likely than the best, or nearly as likely to be the subject.
-_BESIDE_THE_BEST, _SUBJECT_ODDS = 0.25, 0.6
+_BESIDE_THE_BEST, _SUBJECT_ODDS = 0.25, 0.35
 _EDGES = " \t\n,;:.!?—–-*_`\"'«»“”„"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from whythread.detectors.profile import Profile
-from whythread.detectors.words import same_name
+from whythread.detectors.words import same_name, within_name
 from whythread.storage.records import EventRecord
 from whythread.threads import graph, standing
 from whythread.threads.ledger import Draft, Ledger, in_time
@@ -11,7 +11,7 @@ from whythread.threads.scope import Scope
 from whythread.threads.shortlist import Candidate, candidates
 
 # Chosen on the held-out corpus files. Short of the first, both decisions stand, and the dream may ask.
-SUPERSEDES, _WORDED_AS_A_CHANGE = 0.45, 0.3
+SUPERSEDES, _WORDED_AS_A_CHANGE, _BEYOND_DOUBT = 0.45, 0.3, 0.85
 _RIVALS = 12
 
 
@@ -51,12 +51,16 @@ def chances(scope: Scope, ledger: Ledger, new: Candidate, rivals: list[EventReco
 
 
 def _replaced_by(scope: Scope, draft: Draft, new: Candidate, rivals: list[EventRecord]) -> EventRecord | None:
+    """It must be on the same matter, and turn the earlier choice down, be worded as a change, or leave no doubt."""
     rivals = [rival for rival in rivals if not (rival.choice and same_name(rival.choice, new.event.choice or ""))]
     if len(plain := [rival for rival in rivals if _plainly_replaces(new.event, rival)]) == 1:
         return plain[0]
     scored = zip(chances(scope, draft, new, rivals), rivals, strict=True)
     chance, rival = max(scored, key=lambda pair: pair[0], default=(0, None))
-    return rival if scope.models.linker.given_its_wording(chance, new.event.replaces) >= SUPERSEDES else None
+    if rival is None or scope.models.linker.given_its_wording(chance, new.event.replaces) < SUPERSEDES:
+        return None
+    turns_it_down = any(within_name(rival.choice or "", option.option) for option in new.event.rejected)
+    return rival if turns_it_down or chance >= _BEYOND_DOUBT or new.event.replaces >= _WORDED_AS_A_CHANGE else None
 
 
 def _plainly_replaces(new: EventRecord, old: EventRecord) -> bool:

@@ -28,3 +28,12 @@ def test_the_plainest_wording_needs_no_rival_and_no_context(models, said):
     (finding,) = models.detector.read([Turn("Ira", "user", said)]).findings
 
     assert finding.gist.kind in ("decision", "rejection")
+
+
+@pytest.mark.parametrize(
+    ("said", "choice"), [("fine, sqlite then. one file, no server", "sqlite"), ("no to bierzemy Reacta", "Reacta")]
+)
+def test_a_terse_pick_needs_no_context(models, said, choice):
+    (finding,) = models.detector.read([Turn("Ira", "user", said)]).findings
+
+    assert finding.gist.choice == choice

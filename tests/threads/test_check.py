@@ -90,3 +90,9 @@ def test_claude_judges_the_shortlist_and_the_local_verdict_covers_an_outage(api,
 
 def test_a_new_option_of_the_same_kind_is_no_conflict(space, history):
     assert space.check("Let's try Dramatiq for the background jobs.").conflicts == []
+
+
+@pytest.mark.parametrize("text", ["My last company had endless trouble with MongoDB.", "Why did we turn MongoDB down?"])
+def test_to_mention_a_rejected_option_is_not_to_propose_it(space, history, text):
+    assert space.check(text).conflicts == []
+    assert [one.option for one in space.check("MongoDB would suit billing better.").conflicts] == ["MongoDB"]

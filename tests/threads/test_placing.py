@@ -53,9 +53,16 @@ def test_sharing_a_topic_is_not_superseding(space, lines):
     assert [event.status for event in space.events()] == ["active", "active"]
 
 
-def test_a_change_of_mind_is_a_rejection_that_supersedes(space):
-    space.add(chat("2025-01-01", "We'll use Redis."))
-    space.add(chat("2025-01-08", "We won't use Redis after all."))
+@pytest.mark.parametrize(
+    ("chosen", "dropped"),
+    [
+        ("We'll use Redis.", "We won't use Redis after all."),
+        ("We'll use Kafka for events.", "We're not using Kafka after all."),
+    ],
+)
+def test_a_change_of_mind_is_a_rejection_that_supersedes(space, chosen, dropped):
+    space.add(chat("2025-01-01", chosen))
+    space.add(chat("2025-01-08", dropped))
 
     first, second = space.events()
     assert (first.kind, first.status) == ("decision", "superseded")
