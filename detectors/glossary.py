@@ -31,9 +31,9 @@ def glosses(text: str) -> Iterator[Gloss]:
     """The longest name at each place. One that is an everyday word too, like Rabbit, is listed with its capitals."""
     rows, vectors = _glossary()
     for clause in _clauses(text):
-        start = 0
+        start, keys = 0, [key_of([word]) for word in clause]
         while start < len(clause):
-            tried = _spellings(text, clause[start : start + _MOST_WORDS])
+            tried = _spellings(text, clause[start], keys[start : start + _MOST_WORDS])
             key, size = next((one for one in tried if one[0] in rows), ("", 1))
             if key:
                 name = Word(key, clause[start].start, clause[start + size - 1].end)
@@ -56,12 +56,11 @@ def _clauses(text: str) -> Iterator[list[Word]]:
     yield clause
 
 
-def _spellings(text: str, words: list[Word]) -> Iterator[tuple[str, int]]:
-    """The keys that the first few of the words may be listed under, each with how many it takes. The best first."""
-    keys = [key_of([word]) for word in words]
-    yield from ((" ".join(keys[:size]), size) for size in range(len(words), 0, -1))
-    yield _POSSESSIVE.sub("", text[words[0].start : words[0].end]), 1
-    if declined := _DECLINED.fullmatch(words[0].text):
+def _spellings(text: str, first: Word, keys: list[str]) -> Iterator[tuple[str, int]]:
+    """What a name that starts with `first` may be listed under, each with how many words it takes. The best first."""
+    yield from ((" ".join(keys[:size]), size) for size in range(len(keys), 0, -1))
+    yield _POSSESSIVE.sub("", text[first.start : first.end]), 1
+    if declined := _DECLINED.fullmatch(first.text):
         yield declined[1], 1
 
 

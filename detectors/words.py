@@ -28,6 +28,7 @@ _FOLD_CYRILLIC = str.maketrans("іїєґёы", "ииегеи", "'’ʼ")
 _FOLD_POLISH = str.maketrans("ąćęłńóśźż", "acelnoszz")
 _stemmers = {name: Stemmer.Stemmer(name, 0) for name in ("english", "polish", "russian")}
 _stemming = threading.Lock()
+_REMEMBERED_CHARS = 600
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,16 @@ class Word:
 
 
 def all_words(text: str) -> Iterator[Word]:
+    """Reading asks for the words of one segment or name many times over, so those of short texts are remembered."""
+    return iter(_remembered_words(text)) if len(text) <= _REMEMBERED_CHARS else _words(text)
+
+
+@functools.lru_cache(1024)
+def _remembered_words(text: str) -> tuple[Word, ...]:
+    return tuple(_words(text))
+
+
+def _words(text: str) -> Iterator[Word]:
     for found in _WORD.finditer(text):
         start, end = found.span("pair") if found["pair"] else found.span()
         yield Word(unicodedata.normalize("NFKC", text[start:end]).casefold().replace("’", "'"), start, end)
