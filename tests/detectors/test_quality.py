@@ -37,3 +37,16 @@ def test_a_terse_pick_needs_no_context(models, said, choice):
     (finding,) = models.detector.read([Turn("Ira", "user", said)]).findings
 
     assert finding.gist.choice == choice
+
+
+@pytest.mark.parametrize(
+    ("said", "rejected"),
+    [
+        ("For the newsletter we'll use Buttondown rather than Mailchimp, it's cheaper.", ["Mailchimp"]),
+        ("The search index goes to Meilisearch, because Elasticsearch needs too much memory.", ["Elasticsearch"]),
+    ],
+)
+def test_what_a_decision_is_about_is_not_listed_as_rejected(models, said, rejected):
+    (finding,) = models.detector.read([Turn("Ira", "user", said)]).findings
+
+    assert [option.name for option in finding.gist.rejected] == rejected
