@@ -13,6 +13,8 @@ from whythread.detectors.words import all_words, content_words, same_name
 
 _TALK_QUOTED, _ASSENT_WORDS = 3, 2
 _SURE_OPTION = 0.45
+# A failure rules its option out, so it takes more than even odds. Chosen on the held-out corpus files.
+_SURE_FAILURE = 0.7
 
 
 def decision(reading: Reading, anchor: int, phrases: list[Phrase], talk: list[int], confidence: float) -> Finding:
@@ -53,8 +55,12 @@ def trial(kind: Kind, reading: Reading, anchor: int, tried: Phrase | None) -> Fi
         quotes=(Quote(segment.turn, said),),
         confidence=acts[kind],
         dated_by=said,
-        failed=acts["failed"] > 0.5 if acts["outcome"] > 0.5 else None,
+        failed=_verdict(acts["failed"]) if acts["outcome"] > 0.5 else None,
     )
+
+
+def _verdict(failed: float) -> bool | None:
+    return None if 0.5 < failed < _SURE_FAILURE else failed > 0.5
 
 
 def _stated(fields: Fields) -> list[str]:

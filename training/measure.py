@@ -32,7 +32,10 @@ def measure(detector: LocalDetector, stories: list[Story]) -> Scores:
     scores = Scores()
     for story in stories:
         for talk in story.talks:
-            _score(talk, detector.read(turns_of(talk)).findings, scores)
+            findings = detector.read(turns_of(talk)).findings
+            _score(talk, findings, scores)
+            if story.fully_marked:
+                _score_verdicts(talk, findings, scores)
     return scores
 
 
@@ -55,6 +58,14 @@ def _score(talk: Talk, findings: list[Finding], scores: Scores) -> None:
     for turn, line in enumerate(talk.lines):
         if "attempt" in line.acts or "outcome" in line.acts:
             scores.count("trial_recall", any(finding.turn == turn for finding in findings))
+
+
+def _score_verdicts(talk: Talk, findings: list[Finding], scores: Scores) -> None:
+    for finding in findings:
+        acts = talk.lines[finding.turn].acts
+        if finding.gist.kind == "outcome" and "outcome" in acts:
+            figure = "failure_marked_failed" if "failed" in acts else "success_not_marked_failed"
+            scores.count(figure, bool(finding.failed) == ("failed" in acts))
 
 
 def _score_fields(talk: Talk, number: int, finding: Finding, scores: Scores) -> None:

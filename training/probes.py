@@ -13,7 +13,7 @@ from training.examples import UNKNOWN, Example
 from whythread.detectors.encoder import Floats
 from whythread.detectors.head import ACTS, Head, logit, pooled
 
-MIXED = ("corrects", "explains", "replaces", "suggests")
+MIXED = ("failed", "corrects", "explains", "replaces", "suggests")
 PENALTY = 150.0
 _WINDOW = 50
 

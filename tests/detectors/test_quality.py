@@ -6,7 +6,16 @@ from training.corpus import read_corpus
 from training.measure import measure
 from whythread.detectors.findings import Turn
 
-FLOORS = {"decision_precision": 0.9, "decision_recall": 0.84, "choice": 0.73, "option_recall": 0.68, "revisit": 0.85}
+FLOORS = {
+    "decision_precision": 0.9,
+    "decision_recall": 0.87,
+    "choice": 0.78,
+    "option_precision": 0.63,
+    "option_recall": 0.7,
+    "revisit": 0.9,
+    "failure_marked_failed": 0.8,
+    "success_not_marked_failed": 0.7,
+}
 
 
 def test_the_held_out_files(models):
@@ -50,3 +59,20 @@ def test_what_a_decision_is_about_is_not_listed_as_rejected(models, said, reject
     (finding,) = models.detector.read([Turn("Ira", "user", said)]).findings
 
     assert [option.name for option in finding.gist.rejected] == rejected
+
+
+@pytest.mark.parametrize(
+    ("said", "failed"),
+    [
+        ("It worked, the build went from 20 minutes to 6.", False),
+        ("That helped a lot, no timeouts since.", False),
+        ("It didn't help, the build is as slow as ever.", True),
+        ("That made it worse, now half the jobs time out.", True),
+    ],
+)
+def test_only_a_bad_outcome_is_marked_failed(models, said, failed):
+    turns = [Turn("Ira", "user", "I tried caching the dependencies in CI last week."), Turn("Ira", "user", said)]
+
+    *_, outcome = models.detector.read(turns).findings
+
+    assert (outcome.gist.kind, bool(outcome.failed)) == ("outcome", failed)
